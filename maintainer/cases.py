@@ -1,0 +1,109 @@
+"""The column-wise case table that every algorithm works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from maintainer.arrays import Floats, Ints, Mask
+
+UNLABELLED = -1
+NO_SUBJECT = -1
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column that distances are measured on: numbers, or codes into `categories`."""
+
+    name: str
+    categories: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Typed cases in canonical form, so that nothing depends on how a file was laid out.
+
+    Rows stand in id order: a tie broken by row is broken by id. Features stand in order of
+    name, categories likewise, and classes in order of their first case.
+    """
+
+    numbers: Ints  # the opaque number by which reports name each case
+    features: tuple[Feature, ...]
+    values: Floats  # float64, cases by features, NaN where missing
+    classes: tuple[str, ...]
+    labels: Ints  # codes into `classes`, or UNLABELLED
+    subjects: Ints  # equal for one subject's cases, or NO_SUBJECT
+
+    @classmethod
+    def build(
+        cls,
+        features: Sequence[Feature],
+        values: Floats,
+        classes: Sequence[str],
+        labels: Ints,
+        *,
+        numbers: Ints | None = None,
+        subjects: Ints | None = None,
+    ) -> "Cases":
+        """Order features and classes canonically. Rows must already stand in id order."""
+        by_name = sorted(range(len(features)), key=lambda i: features[i].name.casefold())
+        present, first = np.unique(labels[labels != UNLABELLED], return_index=True)
+        in_order = present[np.argsort(first)]
+        recoded = np.full(len(classes) + 1, UNLABELLED, np.int64)
+        recoded[in_order] = np.arange(len(in_order))
+        return cls(
+            numbers=np.arange(1, len(labels) + 1) if numbers is None else numbers,
+            features=tuple(features[i] for i in by_name),
+            values=np.ascontiguousarray(np.take(values, by_name, axis=1), np.float64),
+            classes=tuple(classes[code] for code in in_order),
+            labels=recoded[labels],
+            subjects=np.full(len(labels), NO_SUBJECT) if subjects is None else subjects,
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def nominal(self) -> Mask:
+        """Which features are categories."""
+        return np.array([feature.categories is not None for feature in self.features], bool)
+
+    def take(self, rows: Ints | Mask) -> "Cases":
+        """Return some of the cases, with every code unchanged."""
+        return replace(
+            self,
+            numbers=self.numbers[rows],
+            values=self.values[rows],
+            labels=self.labels[rows],
+            subjects=self.subjects[rows],
+        )
+
+    def class_sizes(self, among: Ints | Mask | None = None) -> Ints:
+        """Count the labelled cases of each class."""
+        labels = self.labels if among is None else self.labels[among]
+        return np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A base's active and retired cases, with what a scan must know of each."""
+
+    cases: Cases
+    active: Mask
+    protected: Mask  # by id, by condition or by the grace period
+    arrived: Ints  # the revision that brought each case
+    symptoms: Ints  # cases by declared master symptoms: 1 positive, -1 negative, 0 missing
+
+    @classmethod
+    def fresh(cls, cases: Cases, symptoms: Ints | None = None) -> "Evidence":
+        """Return the evidence of a base that was just imported."""
+        size = len(cases)
+        symptoms = np.zeros((size, 0), np.int8) if symptoms is None else symptoms
+        return cls(cases, np.ones(size, bool), np.zeros(size, bool), np.ones(size, int), symptoms)
+
+    def take(self, rows: Ints | Mask) -> "Evidence":
+        """Return the evidence of some of the cases."""
+        columns = (self.active, self.protected, self.arrived, self.symptoms)
+        active, protected, arrived, symptoms = (np.asarray(column[rows]) for column in columns)
+        return Evidence(self.cases.take(rows), active, protected, arrived, symptoms)

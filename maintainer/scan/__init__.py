@@ -1,0 +1,1 @@
+"""The scan itself: cases and settings in, a plan with its figures out. It writes nothing."""

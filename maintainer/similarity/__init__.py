@@ -1,0 +1,1 @@
+"""Distance measures, and the one neighbour search."""

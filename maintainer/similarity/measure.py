@@ -1,0 +1,30 @@
+"""What steps and evaluation know of a measure: fit it, and ask for the nearest cases."""
+
+from typing import NamedTuple, Protocol
+
+from maintainer.arrays import Floats, Ints, Mask
+from maintainer.cases import Cases
+
+NO_ROW = -1
+
+
+class Neighbours(NamedTuple):
+    """Queries by k, nearest first and ties by row. Short lists end in NO_ROW and infinity."""
+
+    rows: Ints  # int32
+    distances: Floats  # float64
+
+
+class Index(Protocol):
+    """A measure fitted to some cases, ready to search them."""
+
+    def nearest(
+        self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
+    ) -> Neighbours:
+        """Search exactly. `among` limits the cases; `skip` bars one row (or NO_ROW) a query."""
+
+
+class Measure(Protocol):
+    """A way to measure distance. All that it learns, it learns in `fit`."""
+
+    def fit(self, cases: Cases) -> Index: ...
