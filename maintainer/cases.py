@@ -104,6 +104,10 @@ class Evidence:
 
     def take(self, rows: Ints | Mask) -> "Evidence":
         """Return the evidence of some of the cases."""
-        columns = (self.active, self.protected, self.arrived, self.symptoms)
-        active, protected, arrived, symptoms = (np.asarray(column[rows]) for column in columns)
-        return Evidence(self.cases.take(rows), active, protected, arrived, symptoms)
+        return Evidence(
+            self.cases.take(rows),
+            self.active[rows],
+            self.protected[rows],
+            self.arrived[rows],
+            self.symptoms[rows],
+        )
