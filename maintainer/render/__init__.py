@@ -1,0 +1,20 @@
+"""Reports and their index, from values to bytes. No database, no clock and no file is touched."""
+
+from maintainer.render.exports import changes_csv, report_json
+from maintainer.render.index import Decision, IndexEntry, index_html
+from maintainer.render.page import report_html
+from maintainer.render.report import HealthPoint, NotDue, Planned, Provenance, Report
+
+__all__ = [
+    "Decision",
+    "HealthPoint",
+    "IndexEntry",
+    "NotDue",
+    "Planned",
+    "Provenance",
+    "Report",
+    "changes_csv",
+    "index_html",
+    "report_html",
+    "report_json",
+]
