@@ -2,11 +2,15 @@
 
 import os
 import threading
+import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -17,7 +21,39 @@ _worker = threading.local()
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. A kernel releases the interpreter lock."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _cached(function)
+
+
+def bare_kernel(function: Function) -> Function:
+    """Make a kernel that allocates nothing, and so need not count references to its arrays.
+
+    Threads that share an array would otherwise queue for its counter at every inner call.
+    It may use pieces from other files in its folder: a change to any of them compiles it anew.
+    """
+    # Numba names a cache after the function, and watches only the function's own file.
+    function.__qualname__ += f"_{_source_digest(Path(function.__code__.co_filename).parent):x}"
+    return _cached(function, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """Make a piece of a kernel. It allocates nothing, and Python cannot call it."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(error_model="numpy", _nrt=False, **options)(function))
+
+
+@cache
+def _source_digest(folder: Path) -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+    try:
+        return cast(Function, compile_(function))
+    except RuntimeError:  # neither the package's folder nor the home folder is writable
+        folder = platformdirs.user_runtime_dir("casebase-maintainer", ensure_exists=True)
+        numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = folder
+        return cast(Function, compile_(function))
 
 
 def thread_count() -> int:

@@ -1,82 +1,150 @@
 """The heterogeneous Euclidean-overlap metric (Wilson and Martinez, 1997)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
-from maintainer.compiled import kernel
+from maintainer.compiled import in_threads, thread_count
+from maintainer.errors import InputError, LimitError
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.measure import NO_ROW, Neighbours
+from maintainer.similarity.ranking import MOST_ROWS
+from maintainer.similarity.search import Walk, find_homes, search
+from maintainer.similarity.shortlist import Shortlist
+from maintainer.similarity.space import make_space, ranges
+from maintainer.similarity.tree import Members, Tree, build_tree, enrol
+from maintainer.similarity.twins import first_twins
+
+NO_SKIP = np.empty(0, np.int64)
+# These decide how an answer is found, never what it is.
+MANY_QUERIES = 256
+CACHED_CELLS = 100_000
+SHARE_OF_WORK = 500_000
+SHARES_A_THREAD = 8
 
 
 @dataclass(frozen=True)
 class Heom:
-    """The root of summed squared terms: gap over range, or 1 for a mismatch or missing value."""
+    """The root of summed squared terms: gap over range, or 1 for a mismatch or missing value.
+
+    Ranges are the fitted cases' unless `scaling` gives them. A gap may exceed its range, and a
+    feature with no range counts 0 where both values are known.
+    """
 
     scaling: Scaling | None = None
 
     def fit(self, cases: Cases) -> "HeomIndex":
-        return HeomIndex(cases, _ranges(cases) if self.scaling is None else self.scaling)
+        return HeomIndex(cases, self.scaling)
 
 
 class HeomIndex:
-    """Cases made ready for exact search under HEOM."""
+    """Cases made ready for exact search under HEOM. Any number of threads may search at once."""
 
-    def __init__(self, cases: Cases, scaling: Scaling) -> None:
-        self.scaling = scaling
-        self._cases = cases
-        ends = [scaling[f.name] if f.categories is None else (0, 1) for f in cases.features]
-        self._weights = np.array([1 / (high - low) if high > low else 0.0 for low, high in ends])
+    def __init__(self, cases: Cases, scaling: Scaling | None = None) -> None:
+        if len(cases) > MOST_ROWS:
+            raise LimitError(f"A search takes at most {MOST_ROWS:,} cases, not {len(cases):,}.")
+        values = _plain(cases.values, np.float64)
+        if not cases.features:
+            raise InputError("The cases have no feature to measure distance on.")
+        self.scaling = _own_scaling(cases, values) if scaling is None else scaling
+        self._space = make_space(values, cases.nominal, *_ends(cases, self.scaling))
+        self._first_twins = first_twins(values)
+        if len(cases):
+            self._tree, self._members = self._plant(np.arange(len(cases)))
 
     def nearest(
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
     ) -> Neighbours:
         """Search exactly. `among` limits the cases; `skip` bars one row (or NO_ROW) a query."""
-        cases = self._cases
-        allowed = np.arange(len(cases)) if among is None else np.flatnonzero(among)
-        skip = np.full(len(queries), NO_ROW) if skip is None else skip.astype(np.int64)
-        rows = np.full((len(queries), k), NO_ROW, np.int32)
-        squares = np.full((len(queries), k), np.inf)
-        queries, values = np.array(queries, np.float64, order="C"), cases.values[allowed]
-        if k:
-            _search(values, allowed, cases.nominal, self._weights, queries, skip, rows, squares)
-        return Neighbours(rows, np.sqrt(squares))
+        self._check(queries, among, skip)
+        queries = _plain(queries, np.float64)
+        skip = NO_SKIP if skip is None else _plain(skip, np.int64)
+        shape = len(queries), k
+        rows = None if among is None else among.nonzero()[0]
+        size = len(self._first_twins if rows is None else rows)
+        if not (size and k and len(queries)):
+            return Neighbours(np.full(shape, NO_ROW, np.int32), np.full(shape, np.inf))
+        tree, members = self._narrow(rows, len(queries), k)
+        found = Neighbours(np.empty(shape, np.int32), np.empty(shape))
+        wanted = min(int(k) + bool(len(skip)), size)
+        bits = queries.view(np.int64)
+
+        def answer(order: Ints) -> None:
+            memory = Walk.empty(tree), Shortlist.empty(wanted, size)
+            search(self._space, tree, members, *memory, queries, bits, order, skip, wanted, found)
+
+        work = len(queries) * (min(size, 20_000) * queries.shape[1] // 64 + 16 * wanted)
+        in_threads(answer, _shares(self._order(tree, members, queries, skip), work))
+        return found
+
+    def _check(self, queries: Floats, among: Mask | None, skip: Ints | None) -> None:
+        """Kernels check no bounds, so a wrong shape must stop here."""
+        cases, features = self._space.values.shape
+        if queries.ndim != 2 or queries.shape[1] != features:
+            raise InputError(f"Queries need {features} columns, but have shape {queries.shape}.")
+        if among is not None and (among.shape != (cases,) or among.dtype != bool):
+            raise InputError(f"`among` must be a mask over the {cases} cases.")
+        if skip is not None and skip.shape != (len(queries),):
+            raise InputError(f"`skip` must hold one row for each of the {len(queries)} queries.")
+
+    def _plant(self, rows: Ints) -> tuple[Tree, Members]:
+        distinct = np.zeros(len(self._first_twins), bool)
+        distinct[self._first_twins[rows]] = True
+        tree = build_tree(self._space, distinct.nonzero()[0])
+        return tree, enrol(tree, rows, self._first_twins)
+
+    def _narrow(self, rows: Ints | None, queries: int, k: int) -> tuple[Tree, Members]:
+        """Give the rows a tree of their own if that costs less than stepping over the others."""
+        if rows is None:
+            return self._tree, self._members
+        others = len(self._first_twins) - len(rows)
+        if queries * min(others / len(rows), 8) > len(rows) / 2 + 300:
+            return self._plant(rows)
+        return self._tree, enrol(self._tree, rows, self._first_twins)
+
+    def _order(self, tree: Tree, members: Members, queries: Floats, skip: Ints) -> Ints:
+        """Put like queries together: they read the same leaves, and equal ones share an answer."""
+        order = np.arange(len(queries))
+        if len(queries) < MANY_QUERIES:
+            return order
+        if len(skip) and skip.min() >= 0:
+            homes = self._tree.slots[self._first_twins.take(skip, mode="clip")]
+        elif tree.leaves.size > CACHED_CELLS:
+            homes = np.empty(len(queries), np.int32)
+            find_homes(self._space, tree, members, Walk.empty(tree), queries, homes)
+        else:
+            return order
+        return np.sort(homes.astype(np.int64) << 32 | order) & 0xFFFFFFFF
 
 
-def _ranges(cases: Cases) -> Scaling:
-    lows = np.fmin.reduce(cases.values, initial=np.inf)
-    highs = np.fmax.reduce(cases.values, initial=-np.inf)
-    return {
-        feature.name: (float(low), float(high)) if low <= high else (0.0, 0.0)
-        for feature, low, high in zip(cases.features, lows, highs, strict=True)
-        if feature.categories is None
-    }
+def _plain(array: Any, dtype: type) -> Any:
+    """Give kernels one kind of array, for each other kind would compile them anew."""
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.writeable else array.copy()
 
 
-@kernel
-def _search(
-    values: Floats,
-    allowed: Ints,
-    nominal: Mask,
-    weights: Floats,
-    queries: Floats,
-    skip: Ints,
-    rows: Ints,
-    squares: Floats,
-) -> None:
-    for q in range(len(queries)):
-        for case in range(len(values)):
-            total = 0.0
-            for j in range(len(weights)):
-                gap = (queries[q, j] - values[case, j]) * weights[j]
-                total += 1.0 if gap != gap or (nominal[j] and gap != 0) else gap * gap
-            spread = total * (2.0**20 + 1)
-            total = spread - (spread - total)  # rounded to 33 bits
-            place = rows.shape[1] - 1
-            if total < squares[q, place] and allowed[case] != skip[q]:
-                while place and total < squares[q, place - 1]:
-                    squares[q, place], rows[q, place] = squares[q, place - 1], rows[q, place - 1]
-                    place -= 1
-                squares[q, place], rows[q, place] = total, allowed[case]
+def _shares(order: Ints, work: int) -> list[Ints]:
+    count = min(work // SHARE_OF_WORK, len(order))
+    return (
+        [order]
+        if count < 2
+        else np.array_split(order, min(count, SHARES_A_THREAD * thread_count()))
+    )
+
+
+def _own_scaling(cases: Cases, values: Floats) -> Scaling:
+    lows, highs = ranges(values)
+    ends = zip(cases.features, lows.tolist(), highs.tolist(), strict=True)
+    return {feature.name: (low, high) for feature, low, high in ends if feature.categories is None}
+
+
+def _ends(cases: Cases, scaling: Scaling) -> tuple[Floats, Floats]:
+    try:
+        ends = [scaling[f.name] if f.categories is None else (0, 0) for f in cases.features]
+    except KeyError as error:
+        raise InputError(f"The scaling has no range for the feature {error}.") from None
+    lows, highs = np.array(ends, np.float64).T
+    return lows, highs
