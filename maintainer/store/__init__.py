@@ -1,0 +1,1 @@
+"""The record: tables, transactions and the audit chain. Rows are added, never rewritten."""

@@ -1,0 +1,20 @@
+"""The store's Alembic migrations, numbered from 1."""
+
+from importlib.resources import files
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Engine
+
+
+def upgrade(engine: Engine) -> None:
+    """Run every missing migration in one transaction."""
+    config = Config()
+    config.set_main_option("script_location", str(files(__name__)).replace("%", "%%"))
+    with engine.execution_options(writing=True).connect() as connection:
+        if engine.dialect.name == "sqlite":
+            # Altering a table rebuilds it, and the pragma works only outside a transaction.
+            connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+        with connection.begin():
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")

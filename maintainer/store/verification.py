@@ -1,0 +1,116 @@
+"""Checking the chain, and everything that its events vouch for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmodel import Session, col, select
+
+from maintainer.store.changes import changes_seal_name, read_changes
+from maintainer.store.marks import digests_of_marks
+from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, PlanChange, Seal
+from maintainer.store.trail import event_hash, file_digest, file_seal_name, ledger_of, row_digest
+from maintainer.store.versions import audit_versions
+
+_WORDING = {
+    "revision": "Revision {1} of {base}",
+    "cases": "The list of cases in revision {1} of {base}",
+    "states": "The list of case states in revision {1} of {base}",
+    "flags": "The list of case flags in revision {1} of {base}",
+    "changes": "The list of changes in plan {0}",
+    "figures": "The record of figures for plan {0}",
+    "decision": "The decision on plan {0}",
+    "report": "The report file {path}",
+}
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `audit verify` found. `head` is the hash of the last event."""
+
+    events: int
+    head: str
+    reports: int
+    faults: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def verify(session: Session, reports: Path) -> Verification:
+    """Compare the store and the report files with what the trail says of them."""
+    ledger = ledger_of(session)
+    seals = session.exec(select(Seal).order_by(col(Seal.event))).all()
+    faults = list(_broken_links(session, ledger, list(seals)))
+    vouched = {seal.name: seal.digest for seal in seals}
+    found, altered_cases = _digests_of_store(session, ledger.secret)
+    prefix = file_seal_name("")
+    files = [name for name in vouched if name.startswith(prefix)]
+    for name in files:
+        if digest := file_digest(reports / name.removeprefix(prefix)):
+            found[name] = digest
+    bases = {str(base.id): base.name for base in session.exec(select(Base))}
+    faults += altered_cases + list(_mismatches(vouched, found, bases))
+    return Verification(ledger.events, ledger.head, len(files), faults)
+
+
+def _broken_links(session: Session, ledger: Ledger, seals: list[Seal]) -> Iterator[str]:
+    by_event: dict[int, dict[str, str]] = defaultdict(dict)
+    for seal in seals:
+        by_event[seal.event][seal.name] = seal.digest
+    number, previous = 0, ""
+    for event in session.exec(select(Event).order_by(col(Event.number))):
+        if event.number != number + 1:
+            yield _missing_events(number + 1, event.number - 1)
+        elif event.previous != previous:
+            yield f"Event {event.number} does not follow the event before it."
+        if event_hash(event, by_event.pop(event.number, {})) != event.hash:
+            yield f"Event {event.number} was altered or moved."
+        number, previous = event.number, event.hash
+    if number < ledger.events:
+        yield _missing_events(number + 1, ledger.events)
+    elif (number, previous) != (ledger.events, ledger.head):
+        yield "The last event is not the head of the chain."
+    yield from (f"Seals name event {lost}, which the trail does not hold." for lost in by_event)
+
+
+def _missing_events(first: int, last: int) -> str:
+    if last <= first:
+        return f"Event {first} is missing."
+    return f"Events {first} to {last} are missing."
+
+
+def _digests_of_store(session: Session, secret: bytes) -> tuple[dict[str, str], list[str]]:
+    found = digests_of_marks(session)
+    for table in SEALED_TABLES:
+        rows = session.exec(select(table).execution_options(yield_per=100))
+        found |= {row.seal_name: row_digest(secret, row) for row in rows}
+    for plan_id in session.exec(select(PlanChange.plan_id).distinct()).all():
+        found[changes_seal_name(plan_id)] = read_changes(session, plan_id)[1]
+    altered = []
+    for base in session.exec(select(Base)).all():
+        digests, numbers = audit_versions(session, base.id)
+        found |= digests
+        altered += [f"Case number {number} of {base.name} was altered." for number in numbers]
+    return found, altered
+
+
+def _mismatches(
+    vouched: dict[str, str], found: dict[str, str], bases: dict[str, str]
+) -> Iterator[str]:
+    for name in vouched | found:
+        if name not in found:
+            yield f"{_worded(name, bases)} is missing."
+        elif name not in vouched:
+            yield f"{_worded(name, bases)} is not in the trail."
+        elif found[name] != vouched[name]:
+            yield f"{_worded(name, bases)} was altered."
+
+
+def _worded(name: str, bases: dict[str, str]) -> str:
+    kind, _, path = name.partition("/")
+    keys = [*path.split("/"), ""]
+    wording = _WORDING.get(kind.partition("-")[0], "The record of {kind} {path}")
+    return wording.format(*keys, kind=kind, path=path, base=bases.get(keys[0], "a lost base"))
