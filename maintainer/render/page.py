@@ -1,9 +1,60 @@
 """The report as one offline HTML page."""
 
-from maintainer.render.report import Report
+from functools import partial
+
+from maintainer.render.competitors import field_of, scan_command
+from maintainer.render.diagnoses import diagnoses_of
+from maintainer.render.listing import listed
+from maintainer.render.report import Planned, Report
+from maintainer.render.settings import settings_toml, symptoms_toml
 from maintainer.render.templates import render
+from maintainer.render.trend import history_of, series_of
+from maintainer.render.verdict import verdict_of
+from maintainer.render.wording import clip
+
+FIRST_DIAGNOSES = 6  # as many as the first screen holds
 
 
 def report_html(report: Report, *, json_name: str, csv_name: str | None) -> bytes:
     """Return the page, which links to the named files in its own folder."""
-    return render("report.html", report=report, json_name=json_name, csv_name=csv_name)
+    from maintainer.render.charts.clusters import clusters_chart  # the index needs no matplotlib
+
+    outcome, history = report.outcome, history_of(report)
+    return render(
+        "report.html",
+        report=report,
+        survey=report.survey,
+        verdict=verdict_of(report),
+        in_workspace=report.revision is not None and report.ids is None,
+        case_name=partial(_case_name, report),
+        clusters_chart=clusters_chart(report.survey),
+        history=history,
+        series=series_of(history),
+        symptoms_toml=symptoms_toml(report.survey.symptoms),
+        settings_toml=settings_toml(report.provenance.settings),
+        json_name=json_name,
+        csv_name=csv_name,
+        **(_plan_values(report, outcome) if isinstance(outcome, Planned) else {"findings": None}),
+    )
+
+
+def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
+    from maintainer.render.charts.curve import curve_chart
+
+    findings, field = planned.findings, field_of(planned.findings)
+    allowed_loss = report.provenance.settings.guards.accuracy_loss
+    return {
+        "findings": findings,
+        "whole": findings.after == findings.evidence,
+        "diagnoses": diagnoses_of(findings),
+        "first_diagnoses": FIRST_DIAGNOSES,
+        "field": field,
+        "curve_chart": curve_chart(findings, field, allowed_loss) if findings.competitors else None,
+        "scan_command": partial(scan_command, report, findings.requested_policy),
+        "removals": listed(planned.changes, restorations=False),
+        "restorations": listed(planned.changes, restorations=True),
+    }
+
+
+def _case_name(report: Report, number: int) -> str:
+    return f"#{number}" if report.ids is None else clip(report.ids[number])

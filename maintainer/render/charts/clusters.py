@@ -1,0 +1,69 @@
+"""The clusters seen from above: each case's role, and whether it stays."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from maintainer.arrays import Ints
+from maintainer.plan.survey import Picture, Survey
+from maintainer.render.charts.canvas import INK, MUTED, canvas, data_uri
+
+MOST_POINTS = 1200
+MOST_NUMBERED = 12
+# Told apart under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b58500", "#56b4e9", "#6b4c9a", "#666666")
+SHAPES = {"auxiliary": ("^", 4.5), "support": ("o", 4.2), "pivot": ("*", 15)}
+REMOVED = "#9aa4af"
+
+
+def clusters_chart(survey: Survey) -> str | None:
+    """Draw all the cases and, where some go, what stays beside them. None if there are none."""
+    picture = survey.picture
+    if not picture.x:
+        return None
+    rows = _sample(picture)
+    removed = np.array(picture.removed)[rows]
+    with canvas(840, 330) as figure:
+        columns = 2 if removed.any() else 1
+        panels = figure.subplots(1, columns, sharex=True, sharey=True, squeeze=False)[0]
+        figure.subplots_adjust(0.002, 0.09, 0.998, 0.93, wspace=0.03)
+        _draw_cases(panels[0], "Every case", picture, rows)
+        if removed.any():
+            gone = np.array([picture.x, picture.y])[:, rows[removed]]
+            panels[1].plot(*gone, "x", color=REMOVED, markersize=3.5, markeredgewidth=0.6)
+            _draw_cases(panels[1], "After the plan", picture, rows[~removed])
+        figure.legend(handles=_key(bool(removed.any())), loc="lower center", ncols=4)
+        return data_uri(figure)
+
+
+def _sample(picture: Picture) -> Ints:
+    """Thin the cases evenly, and the pivots apart from them, so that the page stays small."""
+    pivots = np.array(picture.role) == "pivot"
+    groups = (np.flatnonzero(pivots), MOST_POINTS // 12), (np.flatnonzero(~pivots), MOST_POINTS)
+    return np.concatenate([rows[:: len(rows) // (most + 1) + 1] for rows, most in groups])
+
+
+def _draw_cases(axes: Axes, title: str, picture: Picture, rows: Ints) -> None:
+    spots = np.array([picture.x, picture.y])[:, rows]
+    roles, clusters = np.array(picture.role)[rows], np.array(picture.cluster)[rows]
+    for role, (shape, size) in SHAPES.items():
+        look = {"markeredgecolor": INK, "zorder": 3} if role == "pivot" else {"markeredgewidth": 0}
+        for shade, colour in enumerate(COLOURS):
+            if (own := (roles == role) & (clusters % len(COLOURS) == shade)).any():
+                axes.plot(*spots[:, own], shape, color=colour, markersize=size, **look)
+    if max(picture.cluster) < MOST_NUMBERED:
+        pivots = roles == "pivot"
+        for cluster, spot in dict(zip(clusters[pivots], spots.T[pivots], strict=True)).items():
+            box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": MUTED}
+            axes.annotate(str(cluster + 1), spot, (9, 7), textcoords="offset points", bbox=box)
+    axes.set(xticks=[], yticks=[])
+    axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
+
+
+def _key(with_removed: bool) -> list[Line2D]:
+    shapes = [(role.capitalize(), *SHAPES[role]) for role in reversed(SHAPES)]
+    shapes += [("Removed", "x", 4)] * with_removed
+    return [
+        Line2D([], [], linestyle="", marker=shape, markersize=size + 1, color=MUTED, label=label)
+        for label, shape, size in shapes
+    ]
