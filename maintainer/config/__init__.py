@@ -6,6 +6,7 @@ from maintainer.config.definition import (
     ColumnType,
     Definition,
     Evaluation,
+    Reading,
     Reasoning,
     ScanSettings,
 )
@@ -22,6 +23,7 @@ __all__ = [
     "Evaluation",
     "Guards",
     "Objective",
+    "Reading",
     "Reasoning",
     "ScanSettings",
     "Settings",

@@ -58,6 +58,23 @@ class ScanSettings(Settings):
         return str(Objective.parse(given))
 
 
+class Reading(Settings):
+    """How to read a file. What is left out is taken from the file itself.
+
+    `decimal` and `dates` settle only values that the rest of their column leaves open.
+    """
+
+    encoding: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+
+    def over(self, defaults: "Reading") -> "Reading":
+        """Return these options, with those left out taken from `defaults`."""
+        return defaults.model_copy(update=self.model_dump(exclude_none=True))
+
+
 class Definition(ScanSettings):
     """The contents of `bases/NAME.toml`. `columns` types all but the label, id and subject."""
 
@@ -67,5 +84,7 @@ class Definition(ScanSettings):
     subject: str | None = None
     columns: dict[str, ColumnType] = Field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    exact: tuple[str, ...] = ()  # columns in which AA and Aa, or 1.1 and 1.10, differ
+    reading: Reading = Reading()
     protect: tuple[Condition, ...] = ()
     auto_commit: bool = False

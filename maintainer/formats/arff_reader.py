@@ -1,0 +1,183 @@
+"""Reading ARFF, and KEEL's dialect of it.
+
+liac-arff splits and unquotes the values. Its loader is of no use here: it turns 1.50 into 1.5,
+stops at the first fault, and knows neither dates nor weights.
+"""
+
+import re
+from collections.abc import Iterator
+
+import arff
+import numpy as np
+
+from maintainer.errors import InputError
+from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.grid import check_names, stacked
+from maintainer.formats.limits import check_shape
+from maintainer.formats.quantities import shown
+from maintainer.formats.table import CaseFile, ColumnNotation, Notation
+
+WEIGHT = "instance_weight"
+ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+
+_QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?<=\S)%|[^%])*+")
+_WEIGHTED = re.compile(r"(.*[^\s,])[\s,]+\{\s*([\d.eE+-]+)\s*\}")
+_BARE_WORDS = re.compile(rf"({_QUOTED})|([^,\s'\"][^,]*)")
+_NOT_PLAIN = re.compile(r"""['"{%]""")
+
+
+def is_arff(data: bytes) -> bool:
+    """Tell if text starts with `@relation`, after any comments."""
+    return bool(re.match(rb"(?:\s|%[^\r\n]*+)*+@relation", data, re.IGNORECASE))
+
+
+def read_arff(data: bytes, name: str) -> CaseFile:
+    """Read dense and sparse rows. Weights, where given, become a column of their own."""
+    lines = _content(data)
+    declared, label = _header(lines, name)
+    starts: list[int] = []
+    faults: list[tuple[int, str]] = []
+    cells = stacked(_rows(lines, declared, starts, faults), len(declared) + 1)
+    cells = cells.rename_columns([*declared, WEIGHT])
+    if cells.column(len(declared)).unique().to_pylist() in ([], [""]):
+        cells = cells.remove_column(len(declared))
+    else:
+        check_names(cells.column_names, name)
+        declared[WEIGHT] = {"type": "weight"}
+    file = CaseFile(name, cells, np.array(starts, np.int64), declared=declared, label=label)
+    faults += _undeclared(file)
+    return CaseFile(name, cells, file.lines, declared=declared, label=label, faults=tuple(faults))
+
+
+def _content(data: bytes) -> Iterator[tuple[int, str]]:
+    for number, raw in enumerate(data.splitlines(), 1):
+        line = raw.decode().strip(" \t")
+        if "%" in line and (before := _BEFORE_COMMENT.match(line)):
+            line = before[0].rstrip(" \t")
+        if line:
+            yield number, line
+
+
+def _header(lines: Iterator[tuple[int, str]], source: str) -> tuple[Notation, str | None]:
+    attributes: list[tuple[str, ColumnNotation]] = []
+    output = ""
+    for number, line in lines:
+        keyword = line.split(maxsplit=1)[0].lower() if line.strip() else ""
+        if keyword == "@data" and attributes:
+            check_names([name for name, _ in attributes], source)
+            return dict(attributes), find_column(output, dict(attributes))
+        if keyword in ("@output", "@outputs"):
+            output = line[len(keyword) :].strip()
+        elif keyword not in ("@relation", "@input", "@inputs"):
+            attributes.append(_attribute(line, f"{source}, line {number}"))
+            check_shape(source, columns=len(attributes))
+    raise InputError(f"{source} is not ARFF: it has no @data line.")
+
+
+def _attribute(line: str, place: str) -> tuple[str, ColumnNotation]:
+    parts = _ATTRIBUTE.fullmatch(line)
+    try:
+        if parts is None:
+            raise ValueError
+        name, kind = _unquoted(parts[1]).strip(), parts[2].strip()
+        if kind.startswith("{") and kind.endswith("}"):
+            return name, {"type": "category", "categories": [c for c in _values(kind[1:-1]) if c]}
+        word = re.split(r"[\s\[(]", kind.lower())[0]
+        if word == "date":
+            return name, {"type": "date", "pattern": _unquoted(kind[4:].strip()) or ISO_PATTERN}
+    except (ValueError, arff.ArffException):
+        raise InputError(f"{place}: expected @attribute NAME TYPE, found {shown(line)}.") from None
+    if word in ("numeric", "real", "integer", "string"):
+        return name, {"type": "text" if word == "string" else "number"}
+    if word == "relational":
+        raise InputError(
+            f"{place}: the attribute {name!r} is relational, and a case must be one row. "
+            "Flatten it first."
+        )
+    raise InputError(f"{place}: the attribute {name!r} has the unknown type {shown(kind)}.")
+
+
+def _unquoted(text: str) -> str:
+    return _values(text)[0] if text.startswith(("'", '"')) else text
+
+
+def _parsed(text: str) -> list[str | None] | dict[int, str | None]:
+    # Weka reads an unknown escape such as \j as the letter itself.
+    known = (
+        re.sub(r"""(\\[\\"'tnrbf%0-7]|\\u[0-9a-f]{4})|\\(.)""", r"\1\2", text)
+        if "\\" in text
+        else text
+    )
+    values: list[str | None] | dict[int, str | None] = arff._parse_values(known)
+    return values
+
+
+def _values(text: str) -> list[str]:
+    """Split at commas. Unquoted values may hold spaces, as hand-made files have them."""
+    if not _NOT_PLAIN.search(text):
+        return ["" if (value := part.strip(" \t")) == "?" else value for part in text.split(",")]
+
+    def quoted(part: re.Match[str]) -> str:
+        return part[1] or str(arff.encode_string(part[2].rstrip(" \t")))
+
+    return [str(value or "") for value in _parsed(_BARE_WORDS.sub(quoted, text))]
+
+
+def _rows(
+    lines: Iterator[tuple[int, str]],
+    declared: Notation,
+    starts: list[int],
+    faults: list[tuple[int, str]],
+) -> Iterator[list[str]]:
+    zeros = [_zero(notation) for notation in declared.values()]
+    for number, line in lines:
+        weighted = _WEIGHTED.fullmatch(line) if line.endswith("}") else None
+        text, weight = weighted.groups() if weighted else (line, "")
+        try:
+            values = _sparse(text, zeros) if text.startswith("{") else _dense(text, len(zeros))
+        except (ValueError, IndexError, arff.ArffException):
+            faults.append((number, "its quotes, braces or attribute numbers are wrong"))
+            continue
+        if len(values) == len(zeros):
+            starts.append(number)
+            yield [*values, weight]
+        else:
+            faults.append((number, f"expected {len(zeros)} values, found {len(values)}"))
+
+
+def _zero(notation: ColumnNotation) -> str:
+    """Return what a sparse row means by leaving a value out."""
+    if notation["type"] == "category":
+        return next(iter(notation["categories"]), "")
+    return {"number": "0", "date": "1970-01-01"}.get(notation["type"], "")
+
+
+def _sparse(text: str, zeros: list[str]) -> list[str]:
+    given = _parsed(text)
+    if not isinstance(given, dict):
+        raise ValueError(text)
+    values = zeros.copy()
+    for place, value in given.items():
+        values[place] = value or ""
+    return values
+
+
+def _dense(text: str, width: int) -> list[str]:
+    if width > 1 and "," not in re.sub(_QUOTED, "", text):
+        text = ",".join(re.findall(rf"{_QUOTED}|\S+", text))
+    values = _values(text)
+    return values[:-1] if len(values) == width + 1 and text.endswith(",") else values
+
+
+def _undeclared(file: CaseFile) -> Iterator[tuple[int, str]]:
+    for name, notation in file.declared.items():
+        if "categories" in notation:
+            column = file.columns[name]
+            places, keys = column.categories()
+            declared = set(keys_of(notation["categories"]))
+            strange = [i for i, key in enumerate(keys.to_pylist()) if key not in declared]
+            for row in np.flatnonzero(np.isin(places, strange)[column.codes]).tolist():
+                value = shown(column.texts[column.codes[row]].as_py())
+                yield int(file.lines[row]), f"{value} is not a declared value of {name!r}"

@@ -1,0 +1,188 @@
+"""CSV and its kin, with any usual separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from maintainer.errors import InputError
+from maintainer.formats.columns import TEXT, as_text
+from maintainer.formats.grid import HEAD_ROWS, stacked, title_rows, with_header
+from maintainer.formats.limits import MAX_CELL, check_shape, long_cell
+from maintainer.formats.table import CaseFile
+
+_SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
+_HINT = re.compile(rb'"?sep=(.)"?[\r\n]')
+_WRITTEN_ROWS = 100_000
+
+Row = tuple[int, list[str]]
+
+
+def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
+    """Read UTF-8 text as a table."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    hint = _HINT.match(data)
+    separator = hint[1].decode("latin-1") if hint else _separator(data, name)
+    head = _head(data, separator, name)[bool(hint) :]
+    titles = title_rows([cells for _, cells in head])
+    if not head:
+        raise InputError(f"{name} holds no cases.")
+    start, width = head[titles][0], max(len(head[titles][1]), 1)
+    check_shape(name, columns=width)
+    notes = [
+        f"Line {line} is taken for a title, and left out."
+        for line, cells in head[:titles]
+        if any(map(str.strip, cells))
+    ]
+    faults: list[tuple[int, str]] = []
+    cells = _regular(data, separator, start, width)
+    if cells is None:
+        starts: list[int] = []
+        rows = (row for row in _rows(data, separator, name) if row[0] >= start)
+        cells = stacked(_fitted(rows, head[titles][1], starts, faults), width)
+        lines = np.array(starts, np.int64)
+    else:
+        lines = np.arange(start, start + len(cells))
+    grid = CaseFile(
+        name, cells, lines, separator=separator, notes=tuple(notes), faults=tuple(faults)
+    )
+    return with_header(grid, header)
+
+
+def write_delimited(path: Path, cells: pa.Table, separator: str = ",", start: bytes = b"") -> None:
+    """Write UTF-8 lines, quoting only the cells that need it."""
+    names = pa.table([pa.array([name], TEXT) for name in cells.column_names], cells.column_names)
+    with path.open("wb") as stream:
+        stream.write(start)
+        for part in (
+            names,
+            *(cells[at : at + _WRITTEN_ROWS] for at in range(0, len(cells), _WRITTEN_ROWS)),
+        ):
+            stream.write(joined_lines([_quoted(as_text(c)) for c in part.columns], separator))
+
+
+def joined_lines(columns: list[pa.Array], separator: str) -> pa.Buffer:
+    """Return the bytes of one line for each row."""
+    rows = pc.binary_join_element_wise(*columns, pa.scalar(separator, TEXT))
+    lines = pc.binary_join_element_wise(rows, pa.scalar("", TEXT), pa.scalar("\n", TEXT))
+    return lines.buffers()[2][: pc.sum(pc.binary_length(lines), min_count=0).as_py()]
+
+
+def _quoted(cells: pa.Array) -> pa.Array:
+    text = bytes(cells.buffers()[2] or b"")
+    if not any(mark in text for mark in f'{_SEPARATORS}"\r\n'.encode()):
+        return cells
+    quote = pa.scalar('"', TEXT)
+    doubled = pc.replace_substring(cells, '"', '""')
+    quoted = pc.binary_join_element_wise(quote, doubled, quote, pa.scalar("", TEXT))
+    return pc.if_else(pc.match_substring_regex(cells, f'[{_SEPARATORS}"\r\n]'), quoted, cells)
+
+
+def _separator(data: bytes, name: str) -> str:
+    """Choose the separator that splits the most rows, the header among them, equally."""
+
+    def fit(separator: str) -> tuple[int, bool]:
+        try:
+            rows = [cells for _, cells in _head(data, separator, name) if any(cells)]
+        except InputError:
+            return 0, False
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        clean = not any(cell.count('"') % 2 for cells in rows for cell in cells)
+        return widths.total() + max(widths.values(), default=0), clean
+
+    present = [mark for mark in _SEPARATORS if mark.encode() in data[: 4 * MAX_CELL]]
+    fits = {mark: fit(mark) for mark in present}
+    best = max(fits, key=fits.__getitem__, default=",")
+    spaced = fit(" ")[0] > 2 * fits.get(best, (0,))[0] and not name.lower().endswith(".csv")
+    return " " if spaced else best
+
+
+def _head(data: bytes, separator: str, name: str) -> list[Row]:
+    return list(islice(_rows(data, separator, name), HEAD_ROWS))
+
+
+def _spaced_quotes(data: bytes, separator: str) -> bool:
+    """Tell if quoted cells follow a space, as in `1, "a, b"`, other than inside quotes."""
+    if b'"' not in data or f'{separator} "'.encode() not in data:
+        return False
+    return any(part.endswith(f"{separator} ".encode()) for part in data.split(b'"')[:-1:2])
+
+
+def _rows(data: bytes, separator: str, name: str) -> Iterator[Row]:
+    """Yield each row with the line that it starts on."""
+    skip_spaces = separator == " " or _spaced_quotes(data, separator)
+    stream = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+    held: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for text in stream:
+            held.append(text)
+            yield text.replace("\t", " ") if separator == " " else text
+
+    line = 1
+    try:
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=skip_spaces):
+            if len(held) > 1 or (cells and cells[-1].endswith("\n")):
+                _check_quotes(held, separator, f"{name}, line {line}")
+            yield line, cells
+            line += len(held)
+            held.clear()
+    except csv.Error:
+        raise long_cell(f"{name}, line {line}, has a quote that is never closed, or") from None
+
+
+def _check_quotes(lines: list[str], separator: str, place: str) -> None:
+    """Refuse a row that runs over several lines only because a quote is left open."""
+    mark = re.escape(separator)
+    cell = rf'(?: *+"(?:[^"]++|"")*+" *|(?! *")[^{mark}\r\n]*+)'
+    if not re.fullmatch(rf"{cell}(?:{mark}{cell})*+[\r\n]*", "".join(lines)):
+        raise InputError(f"{place}, has a quote that is never closed. Close or remove it.")
+
+
+def _regular(data: bytes, separator: str, start: int, width: int) -> pa.Table | None:
+    """Read at Arrow's speed, if each line from `start` on is one row of the right width."""
+    if separator == " " or _spaced_quotes(data, separator):
+        return None
+    names = [str(place) for place in range(width)]
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=start - 1, block_size=2**22),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if b'"' in data:
+        texts = (bytes(part.buffers()[2] or b"") for c in cells.columns for part in c.chunks)
+        if any(b"\n" in text or b"\r" in text for text in texts):
+            return None
+    return cells
+
+
+def _fitted(
+    rows: Iterator[Row], first: list[str], lines: list[int], faults: list[tuple[int, str]]
+) -> Iterator[list[str]]:
+    """Yield the rows that are as wide as the first, but for empty cells at the end."""
+    width = max(len(first), 1)
+    named = max((place for place, cell in enumerate(first, 1) if cell.strip()), default=0)
+    for line, cells in rows:
+        if len(cells) != width:
+            if not any(map(str.strip, cells)):
+                continue
+            if len(cells) < named or any(map(str.strip, cells[width:])):
+                faults.append((line, f"expected {named} cells, found {len(cells)}"))
+                continue
+            cells = (cells + [""] * width)[:width]
+        lines.append(line)
+        yield cells

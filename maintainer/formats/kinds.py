@@ -1,0 +1,133 @@
+"""Guessing what one column holds, from its name and its cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from maintainer.config import ColumnType
+from maintainer.formats.columns import MISSING_QUANTITY, SAMPLE, Column, matching
+from maintainer.formats.dates import DATE, SHORT_YEAR
+from maintainer.formats.numbers import NUMBER, parse_numbers
+from maintainer.formats.table import ColumnNotation
+
+ENOUGH_ROWS = 20  # below this, that every value differs says little
+FEW_CATEGORIES = 12
+
+_NUMBERED = "(?: ?(?:id|no|nr|nbr|num|number|code|key|ref))"
+CASE_ID = re.compile(rf"id|uu?id|guid|(?:case|record|row|visit|encounter){_NUMBERED}")
+ROW_NAME = re.compile(
+    r"case|record|row|key|no|nr|#|index|index level 0|unnamed 0|rownames|case ?name"
+)
+SUBJECT = re.compile(
+    rf"mrn|pid|ssn|nhs{_NUMBERED}|medical record{_NUMBERED}?"
+    rf"|(?:patient|pat|subject|person|participant){_NUMBERED}?|sample{_NUMBERED}+"
+)
+_IDENTIFYING = re.compile(r".*\b(?:id|uuid|identifier|name|surname|phone|e ?mail|address)")
+_MEASURED = rf"(?:[<>≤≥~$€£]=? ?)?(?:{NUMBER}) ?[%€°\pL/]{{0,8}}"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A column's type and, where that is not plain to see, why."""
+
+    type: ColumnType
+    why: str = ""
+
+
+CONSTANT = Kind("ignore", "it is constant")
+
+
+def words_of(name: str) -> str:
+    """Spell `PatientID` and `patient_id` as `patient id`."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def all_differ(column: Column) -> bool:
+    """Tell if every row has a value of its own."""
+    return len(column.texts.unique()) == len(column) and not column.holds(("", "?")).any()
+
+
+def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Sequence[str]) -> Kind:
+    """Guess a column's type. A column of numbers stays one despite a stray word."""
+    stated = declared.get("type")
+    if stated in ("weight", "key"):
+        return Kind("ignore", f"it holds the cases' {stated}s")
+    words = words_of(name)
+    if CASE_ID.fullmatch(words) or SUBJECT.fullmatch(words):
+        return Kind("ignore", "it is an identifier")
+    if _IDENTIFYING.fullmatch(words) and stated != "category":
+        return _categories(column, identifying=True)
+    if stated == "date":
+        return Kind("date")
+    if stated in ("category", "boolean"):
+        return CONSTANT if _is_constant(column) else Kind("category")
+    quantity = "number" if stated == "number" else _quantity(column, missing)
+    if quantity == "number":
+        return _numbers(column, stated)
+    if quantity == "date":
+        return CONSTANT if _is_constant(column) else Kind("date")
+    return _categories(column)
+
+
+def _is_constant(column: Column) -> bool:
+    places, _ = column.categories()
+    return bool(places.min() == places.max())
+
+
+def _quantity(column: Column, missing: Sequence[str]) -> str | None:
+    if column.plain_numbers is not None:
+        return "number"
+    given = ~column.holds([*MISSING_QUANTITY, *map(str.lower, missing)])
+    rows = column.counts[given].sum()
+    numbers = matching(column.texts, NUMBER)
+    if 2 * column.counts[numbers].sum() >= rows and numbers.any():
+        words = column.counts[given & ~numbers]
+        # In "1, 2, 3, more" the word is a grade like the others, and no slip.
+        graded = given.sum() <= FEW_CATEGORIES and len(words) and words.min() >= max(3, rows / 20)
+        return None if graded else "number"
+    if 2 * column.counts[matching(column.texts, f"{DATE}|{SHORT_YEAR}")].sum() > rows:
+        return "date"
+    measured = matching(column.texts, _MEASURED)
+    many = measured.sum() > FEW_CATEGORIES and 2 * column.counts[measured].sum() > rows
+    return "number" if many else None
+
+
+def _numbers(column: Column, stated: str | None) -> Kind:
+    values = column.plain_numbers
+    if values is None:
+        values = parse_numbers(column.texts, ".")
+        if (np.isnan(values) & ~column.holds(MISSING_QUANTITY)).any():
+            return Kind("number")
+    if np.isnan(values).all():
+        return Kind("ignore", "it is empty")
+    if values.min() == values.max():
+        return CONSTANT
+    rows = len(column)
+    counts_rows = values.min() in (0, 1) and np.ptp(values) == rows - 1 and not (values % 1).any()
+    if rows >= ENOUGH_ROWS and counts_rows and len(np.unique(values)) == rows:
+        return Kind("ignore", "it numbers the rows")
+    head = column.raw[:SAMPLE]
+    if stated != "number" and matching(head, r"\d{3,}|\??").all() and matching(head, r"0\d+").any():
+        found = _categories(column)
+        return found if found.why else Kind("category", "its leading zeros make it a code")
+    return Kind("number")
+
+
+def _categories(column: Column, identifying: bool = False) -> Kind:
+    places, keys = column.categories()
+    rows = column.counts[places >= 0].sum()
+    if not rows:
+        return Kind("ignore", "it is empty")
+    if places.min() == places.max():
+        return CONSTANT
+    if 2 * len(keys) > rows:
+        if pc.mean(pc.count_substring(keys, " ")).as_py() >= 3:
+            return Kind("ignore", "it is free text")
+        if identifying or (rows >= ENOUGH_ROWS and len(keys) > 0.8 * rows):
+            return Kind(
+                "ignore", "it is an identifier" if identifying else "nearly every value differs"
+            )
+    return Kind("category")

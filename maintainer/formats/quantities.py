@@ -1,0 +1,62 @@
+"""Typing a column of numbers or dates, and wording the cells that are neither."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from maintainer.arrays import Floats, Mask
+from maintainer.formats.columns import MISSING_QUANTITY, TEXT, Column, matching, tidy
+from maintainer.formats.dates import SHORT_YEAR, ambiguous_dates, parse_dates
+from maintainer.formats.numbers import ambiguous_numbers, parse_numbers
+from maintainer.formats.table import ColumnNotation
+
+SHOWN_LENGTH = 40
+
+
+def quantities(
+    column: Column, kind: str, notation: ColumnNotation, missing: Sequence[str] = ()
+) -> tuple[Floats, Mask]:
+    """Return the value of each of a column's texts, NaN if it has none, and which are faults."""
+    plain = column.plain_numbers
+    if kind == "number" and plain is not None and notation.get("decimal", ".") == ".":
+        values, faulty = plain, np.zeros(len(plain), bool)
+    else:
+        values = _parsed(column.texts, kind, notation)
+        faulty = np.isnan(values) & ~column.holds(MISSING_QUANTITY)
+    if missing:
+        marks = tidy(pa.array(missing, TEXT))
+        marked = column.holds(pc.utf8_lower(marks).to_pylist())
+        marked |= np.isin(values, _parsed(marks, kind, {}))
+        values, faulty = np.where(marked, np.nan, values), faulty & ~marked
+    return values + 0.0, faulty  # the sum turns -0 into 0
+
+
+def fault_in(text: str, kind: str) -> str:
+    """Say why a cell is not a number or date, and what to do."""
+    texts = pa.array([text], TEXT)
+    if kind == "number" and ambiguous_numbers(texts)[0]:
+        return (
+            f"{text!r} is ambiguous: its mark may be decimal or set thousands apart. "
+            'Give the decimal mark (decimal = "." or ",")'
+        )
+    if kind == "date" and ambiguous_dates(texts)[0]:
+        return f'{text!r} is ambiguous. Give the order (dates = "day-first" or "month-first")'
+    if kind == "date" and matching(texts, SHORT_YEAR)[0]:
+        return f"{text!r} is ambiguous: its year has no century. Write the year in four digits"
+    return (
+        f"{shown(text)} is not a {kind}. Correct it, list it under [missing], "
+        "or give the column another type"
+    )
+
+
+def shown(text: str) -> str:
+    """Quote a cell for a message."""
+    return repr(text if len(text) <= SHOWN_LENGTH else f"{text[:SHOWN_LENGTH]}...")
+
+
+def _parsed(texts: pa.Array, kind: str, notation: ColumnNotation) -> Floats:
+    if kind == "date":
+        return parse_dates(texts, notation.get("dates"), notation.get("pattern"))
+    return parse_numbers(texts, notation.get("decimal"))

@@ -1,0 +1,170 @@
+"""JSON: a list of cases, cases keyed by id as CBRkit writes them, or one case a line."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from maintainer.config import Reading
+from maintainer.errors import InputError
+from maintainer.formats.columns import TEXT, Column, as_text, find_column, matching, name_key
+from maintainer.formats.delimited import joined_lines
+from maintainer.formats.export import Export
+from maintainer.formats.limits import check_shape
+from maintainer.formats.quantities import shown
+from maintainer.formats.table import CaseFile, Notation, text_table
+from maintainer.formats.text import load_text, suffix_of
+
+_JSON_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_GAP = re.compile(r"\s*")
+
+
+class Digits(str):
+    """A JSON number, kept as it was typed."""
+
+    __slots__ = ()
+
+
+def read_json(path: Path, reading: Reading) -> CaseFile:
+    """Read cases. Nested objects become columns such as `labs.crp`."""
+    text = load_text(path, reading.encoding, json=True).decode()
+    documents = list(_documents(text, path.name))
+    if len(documents) != 1 or (suffix_of(path) != ".json" and isinstance(documents[0], dict)):
+        return from_records(documents, path.name)
+    cases = documents[0]
+    if isinstance(cases, dict):
+        inner = [value for value in cases.values() if _holds_cases(value)]
+        if len(inner) == 1 and (isinstance(inner[0], list) or len(cases) == 1):
+            cases = inner[0]  # as in {"cases": [...]}
+    if isinstance(cases, dict) and _holds_cases(cases):
+        return _with_keys(from_records(list(cases.values()), path.name), list(cases))
+    return from_records(cases if isinstance(cases, list) else [cases] * bool(cases), path.name)
+
+
+def from_records(records: Sequence[object], name: str) -> CaseFile:
+    """Lay out records as columns. A field that a record lacks is missing."""
+    columns: dict[str, list[Any]] = {}
+    spelled: dict[str, list[Any]] = {}
+    by_key: dict[str, list[Any]] = {}
+    for row, record in enumerate(records):
+        if not isinstance(record, Mapping):
+            raise InputError(f"{name}, case {row + 1}: expected an object of names and values.")
+        for field, value in _flattened(record):
+            if field not in spelled:
+                check_shape(name, columns=len(columns))
+                if name_key(field) not in by_key:
+                    by_key[name_key(field)] = columns[field.strip()] = [None] * len(records)
+                spelled[field] = by_key[name_key(field)]
+            if spelled[field][row] is not None:
+                raise InputError(f"{name}, case {row + 1}: {field!r} is given twice.")
+            spelled[field][row] = value
+    try:
+        cells = text_table(list(columns), [list(map(_text, values)) for values in columns.values()])
+    except UnicodeError:
+        raise InputError(f"{name} holds half of an escaped Unicode character.") from None
+    return CaseFile(name, cells, np.arange(1, len(records) + 1), "case", _declared(columns))
+
+
+def write_json(path: Path, export: Export) -> None:
+    """Write one object, with each case under its id."""
+    names = [name for name in export.table.columns if export.declared(name) != "key"]
+    ids = _strings(as_text(export.table.ids))
+    cases = pc.binary_join_element_wise(ids, _objects(export, names), pa.scalar(": ", TEXT))
+    lines = bytes(joined_lines([cases, pa.repeat(pa.scalar("", TEXT), len(cases))], ","))
+    path.write_bytes(b"{\n" + lines.removesuffix(b",\n") + b"\n}\n")
+
+
+def write_json_lines(path: Path, export: Export) -> None:
+    """Write one case a line."""
+    path.write_bytes(joined_lines([_objects(export, list(export.table.columns))], ""))
+
+
+def _documents(text: str, name: str) -> Iterator[object]:
+    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        if len(fields := dict(pairs)) < len(pairs):
+            seen: set[str] = set()
+            repeated = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+            raise InputError(f"{name} has the key {shown(repeated)} twice in one object.")
+        return fields
+
+    decoder = json.JSONDecoder(
+        parse_float=Digits, parse_int=Digits, parse_constant=Digits, object_pairs_hook=unique
+    )
+    end = 0
+    try:
+        while (gap := _GAP.match(text, end)) and gap.end() < len(text):
+            document, end = decoder.raw_decode(text, gap.end())
+            yield document
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{name} is not valid JSON at {place}: {error.msg}.") from None
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to hold cases.") from None
+
+
+def _holds_cases(value: object) -> bool:
+    items = list(value.values()) if isinstance(value, dict) else value
+    return isinstance(items, list) and bool(items) and all(isinstance(i, dict) for i in items)
+
+
+def _with_keys(file: CaseFile, keys: list[str]) -> CaseFile:
+    """Make the keys the first column, unless a field repeats them."""
+    ids = pa.array(keys, TEXT)
+    for name, column in file.columns.items():
+        if column.texts.take(column.codes).equals(ids):
+            return replace(file, key=name)
+    name = next(n for n in ("id", "key", "case key") if not find_column(n, file.columns))
+    declared: Notation = {**file.declared, name: {"type": "key"}}
+    return replace(file, cells=file.cells.add_column(0, name, ids), declared=declared, key=name)
+
+
+def _flattened(record: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for field, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{field}.")
+        else:
+            yield f"{prefix}{field}", value
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        items = (json.dumps(i, ensure_ascii=False) if type(i) is not Digits else i for i in value)
+        return f"[{', '.join(items)}]"
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _declared(columns: dict[str, list[Any]]) -> Notation:
+    declared: Notation = {}
+    for name, values in columns.items():
+        types = set(map(type, values)) - {type(None)}
+        if types == {bool}:
+            declared[name] = {"type": "boolean"}
+        elif types & {Digits, int, float}:
+            declared[name] = {"type": "native"}
+    return declared
+
+
+def _strings(texts: pa.Array) -> pa.Array:
+    return pa.array([json.dumps(text, ensure_ascii=False) for text in texts.to_pylist()], TEXT)
+
+
+def _objects(export: Export, names: list[str]) -> pa.Array:
+    cells, parts = export.cells(), []
+    for name in names:
+        column = Column(cells[name])
+        bare = matching(column.raw, "true|false") & (export.declared(name) == "boolean")
+        if export.is_numeric(name):
+            bare |= matching(column.raw, _JSON_NUMBER)
+        values = pc.if_else(bare, column.raw, _strings(column.raw))
+        values = pc.if_else(matching(column.raw, ""), pa.scalar("null", TEXT), values)
+        before = f"{', ' if parts else '{'}{json.dumps(name, ensure_ascii=False)}: "
+        parts += [pa.scalar(before, TEXT), values.take(column.codes)]
+    return pc.binary_join_element_wise(*parts, pa.scalar("}", TEXT), pa.scalar("", TEXT))

@@ -1,0 +1,117 @@
+"""From stored cells to typed cases."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from maintainer.arrays import Floats, Ints
+from maintainer.cases import Cases, Feature
+from maintainer.config import Definition
+from maintainer.errors import LISTED_FAULTS, InputError, list_faults
+from maintainer.formats.columns import Column, name_key
+from maintainer.formats.limits import check_classes
+from maintainer.formats.naming import respelled
+from maintainer.formats.notation import OPEN
+from maintainer.formats.quantities import fault_in, quantities
+from maintainer.formats.table import CaseTable, ColumnNotation
+
+
+def to_cases(
+    table: CaseTable, definition: Definition, numbers: Ints | None = None
+) -> tuple[Cases, Ints]:
+    """Type a table. Return its cases, in id order, and the table's row for each of them.
+
+    `numbers` gives each of the table's rows its case number; by default they count from 1 in
+    id order. Dates become days since 1970.
+    """
+    definition = respelled(definition, table.cells.column_names)
+    order = table.id_order()
+    names = feature_names(definition)
+    features, values = [], np.empty((len(names), len(table)))
+    for name, row in zip(names, values, strict=True):
+        if definition.columns[name] == "category":
+            codes, keys = category_codes(table.columns[name], name, definition)
+            features.append(Feature(name, tuple(keys)))
+            row[:] = np.where(codes < 0, np.nan, codes)[order]
+        else:
+            features.append(Feature(name))
+            row[:] = quantity_values(table, name, definition.columns[name], definition)[order]
+    labels, classes = class_codes(table.columns[definition.label], definition)
+    subjects = None
+    if subject := definition.subject:
+        subjects = category_codes(table.columns[subject], subject, definition)[0][order]
+    numbers = None if numbers is None else numbers[order]
+    cases = Cases.build(
+        features, values.T, classes, labels[order], numbers=numbers, subjects=subjects
+    )
+    return cases, order
+
+
+def feature_names(definition: Definition) -> list[str]:
+    """Return the columns that distances are measured on, in canonical order."""
+    roles = (definition.label, definition.id, definition.subject)
+    used = [n for n, kind in definition.columns.items() if kind != "ignore" and n not in roles]
+    return sorted(used, key=name_key)
+
+
+def category_places(column: Column, name: str, definition: Definition) -> tuple[Ints, list[str]]:
+    """Return the category of each of a column's texts, -1 if missing, and the sorted keys."""
+    places, keys = column.categories(definition.missing.get(name, ()), name in definition.exact)
+    return places, keys.to_pylist()
+
+
+def category_codes(column: Column, name: str, definition: Definition) -> tuple[Ints, list[str]]:
+    """Return each row's category, -1 if missing, and the sorted keys."""
+    places, keys = category_places(column, name, definition)
+    return places[column.codes], keys
+
+
+def class_codes(column: Column, definition: Definition) -> tuple[Ints, list[str]]:
+    """Return each row's class, -1 if it has none, and each class's commonest spelling."""
+    places, keys = category_places(column, definition.label, definition)
+    check_classes(len(keys), definition.label)
+    return places[column.codes], column.spellings(places)
+
+
+def quantity_values(table: CaseTable, name: str, kind: str, definition: Definition) -> Floats:
+    """Return each row's number or day, read in the notation of the file that it came from."""
+    column = table.columns[name]
+    values, faulty = np.empty(len(table)), np.zeros(len(table), bool)
+    for notation, rows in notations_in(table, name, definition):
+        by_text, faults = quantities(column, kind, notation, definition.missing.get(name, ()))
+        values[rows], faulty[rows] = by_text[column.codes[rows]], faults[column.codes[rows]]
+    if faulty.any():
+        worded = [
+            f"case {table.ids[row]}: {fault_in(column.texts[column.codes[row]].as_py(), kind)}"
+            for row in np.flatnonzero(faulty)[:LISTED_FAULTS]
+        ]
+        heading = f"Column {name!r} cannot be read as {kind}s in {faulty.sum():,} of the cases"
+        raise InputError(list_faults(heading, worded))
+    return values
+
+
+def notations_in(
+    table: CaseTable, name: str, definition: Definition
+) -> Iterator[tuple[ColumnNotation, Ints | slice]]:
+    """Yield each way in which a column spells numbers and dates, with the rows that use it."""
+    spelled = [_spelling(notation.get(name, {}), definition) for notation in table.notations]
+    distinct = list({str(entry): entry for entry in spelled}.values())
+    if table.batches is None or len(distinct) <= 1:
+        yield distinct[0] if distinct else {}, slice(None)
+        return
+    by_row = np.array([distinct.index(entry) for entry in spelled])[table.batches]
+    for place, entry in enumerate(distinct):
+        if len(rows := np.flatnonzero(by_row == place)):
+            yield entry, rows
+
+
+def _spelling(notation: ColumnNotation, definition: Definition) -> ColumnNotation:
+    """Keep what bears on values. The definition settles what a file had left open."""
+    spelling: ColumnNotation = {}
+    if decimal := notation.get("decimal"):
+        spelling["decimal"] = (definition.reading.decimal or OPEN) if decimal == OPEN else decimal
+    if dates := notation.get("dates", definition.reading.dates):
+        spelling["dates"] = dates
+    if pattern := notation.get("pattern"):
+        spelling["pattern"] = pattern
+    return spelling

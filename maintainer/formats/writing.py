@@ -1,0 +1,64 @@
+"""Writing a table in the format that the target's name gives."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from maintainer.config import Definition
+from maintainer.errors import InputError, unknown
+from maintainer.files import replacing
+from maintainer.formats.arff_writer import write_arff
+from maintainer.formats.delimited import write_delimited
+from maintainer.formats.excel import write_excel
+from maintainer.formats.export import Export
+from maintainer.formats.naming import respelled
+from maintainer.formats.parquet import write_parquet
+from maintainer.formats.records import write_json, write_json_lines
+from maintainer.formats.table import CaseTable
+from maintainer.plan.proposal import Scaling
+
+_WRITERS: dict[str, Callable[[Path, Export], None]] = {
+    ".csv": lambda path, export: write_delimited(path, export.cells()),
+    ".tsv": lambda path, export: write_delimited(path, export.cells(), "\t"),
+    ".arff": write_arff,
+    ".xlsx": write_excel,
+    ".parquet": write_parquet,
+    ".json": write_json,
+    ".jsonl": write_json_lines,
+}
+_HOLD_SCALING = (".arff", ".xlsx", ".parquet")
+
+
+def check_target(target: Path) -> None:
+    """Refuse a target that cannot be written. Call it before any long work."""
+    if target.suffix.lower() not in _WRITERS:
+        raise InputError(f"Cannot write {target}. {unknown('extension', target.suffix, _WRITERS)}")
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {target}: there is no folder {target.parent}.")
+    if target.is_dir():
+        raise InputError(f"Cannot write {target}: it is a folder.")
+
+
+def write_table(
+    target: Path, table: CaseTable, definition: Definition, scaling: Scaling | None = None
+) -> list[Path]:
+    """Write a table's rows in their order, whole or not at all. Return the files written.
+
+    ARFF, Excel and Parquet files hold the scaling; the others get `NAME.EXT.scaling.json`
+    beside them. Assigned ids are not a column, so only keyed JSON shows them.
+    """
+    check_target(target)
+    suffix, sidecar = target.suffix.lower(), target.with_name(f"{target.name}.scaling.json")
+    definition = respelled(definition, table.cells.column_names)
+    export = Export(target.stem, table, definition, scaling)
+    try:
+        with replacing(target) as draft:
+            _WRITERS[suffix](draft, export)
+            if scaling and suffix not in _HOLD_SCALING:
+                with replacing(sidecar) as beside:
+                    beside.write_text(f"{json.dumps(scaling)}\n", "utf-8")
+                return [target, sidecar]
+        sidecar.unlink(missing_ok=True)  # an earlier export's would now mislead
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror or error}.") from None
+    return [target]
