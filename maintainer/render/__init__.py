@@ -1,4 +1,4 @@
-"""Reports and their index, from values to bytes. No database, no clock and no file is touched."""
+"""Reports and their index, from values to bytes. The caller stores them, and tells the time."""
 
 from maintainer.render.exports import changes_csv, report_json
 from maintainer.render.index import Decision, IndexEntry, index_html

@@ -1,13 +1,24 @@
 """The files beside a report: its figures as JSON, and every change as CSV."""
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
 from pydantic_core import to_json
 
+from maintainer.arrays import Ints
+from maintainer.plan.proposal import NO_CASE, STAND_INS, Changes
 from maintainer.plan.survey import Health
 from maintainer.render.report import Planned, Report
 from maintainer.render.settings import public_settings
 from maintainer.render.verdict import verdict_of
+
+CSV_COLUMNS = ["case", "change", "label", "role", "doubt", "reason"]
+CSV_COLUMNS += [f"stand_in_{rank + 1}" for rank in range(STAND_INS)]
+
+Column = Sequence[object] | np.ndarray
 
 
 def report_json(report: Report) -> bytes:
@@ -44,5 +55,32 @@ def _named(health: Health) -> list[int]:
 
 def changes_csv(report: Report) -> bytes:
     """Return one row a change; only the header where nothing changes or nothing was planned."""
-    cases = report.outcome.changes.cases if isinstance(report.outcome, Planned) else []
-    return "\n".join(["case", *map(str, cases), ""]).encode()
+    from maintainer.formats import write_readable_csv  # the index needs no pyarrow
+
+    columns: dict[str, Column] = {name: [] for name in CSV_COLUMNS}
+    if isinstance(report.outcome, Planned):
+        columns = dict(zip(CSV_COLUMNS, _columns(report.outcome.changes, report.ids), strict=True))
+    with TemporaryDirectory() as folder:
+        draft = Path(folder, "changes.csv")
+        write_readable_csv(draft, columns)
+        return draft.read_bytes()
+
+
+def _columns(changes: Changes, ids: Mapping[int, str] | None) -> list[Column]:
+    return [
+        _case_names(changes.cases, ids),
+        np.array(["remove", "restore"], object)[changes.restores.astype(int)],
+        changes.labels,
+        changes.roles,
+        changes.doubt.astype(float).round(3),
+        changes.reasons,
+        *(_case_names(cases, ids) for cases in changes.stand_ins.T),
+    ]
+
+
+def _case_names(cases: Ints, ids: Mapping[int, str] | None) -> Column:
+    if ids is None:
+        return np.ma.masked_equal(cases, NO_CASE)
+    distinct, places = np.unique(cases, return_inverse=True)
+    names = [None if case == NO_CASE else ids[case] for case in distinct.tolist()]
+    return np.array(names, object)[places]

@@ -31,7 +31,7 @@ def clusters_chart(survey: Survey) -> str | None:
         if removed.any():
             gone = np.array([picture.x, picture.y])[:, rows[removed]]
             panels[1].plot(*gone, "x", color=REMOVED, markersize=3.5, markeredgewidth=0.6)
-            _draw_cases(panels[1], "After the plan", picture, rows[~removed])
+            _draw_cases(panels[1], "The cases that stay", picture, rows[~removed])
         figure.legend(handles=_key(bool(removed.any())), loc="lower center", ncols=4)
         return data_uri(figure)
 
