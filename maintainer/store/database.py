@@ -31,6 +31,8 @@ class Store:
     """A database at the current schema. Threads and processes may share it."""
 
     def __init__(self, file: Path) -> None:
+        if not file.is_file():
+            raise StoreError(f"The store {file} is missing. Restore it from a backup.")
         self.name = str(file)
         self.engine = _sqlite_engine(file)
         with self._explaining_faults():

@@ -7,7 +7,7 @@ import numpy as np
 from sqlmodel import Session, col, select
 
 from maintainer.arrays import Ints
-from maintainer.store.bulk import insert_rows, read_integers
+from maintainer.store.bulk import CHUNK, insert_rows, read_integers
 from maintainer.store.tables import Aspect, CaseMark, Revision
 from maintainer.store.trail import Writer
 
@@ -26,14 +26,18 @@ def write_marks(
     writer.seal(_seal_name(*key), _digest(numbers, values))
 
 
-def read_marks(session: Session, revision: Revision, aspect: Aspect) -> Ints:
-    """Return one aspect of every case, indexed by case number. Entry 0 is unused."""
+def read_marks(
+    session: Session, revision: Revision, aspect: Aspect, wanted: Ints | None = None
+) -> Ints:
+    """Return one aspect by case number, of all cases or at least the wanted. Entry 0 is unused."""
     query = (
         select(CaseMark.number, CaseMark.value)
         .where(CaseMark.base_id == revision.base_id, CaseMark.aspect == int(aspect))
         .where(CaseMark.revision <= revision.number)
         .order_by(col(CaseMark.revision).desc())
     )
+    if wanted is not None and len(wanted) <= CHUNK:
+        query = query.where(col(CaseMark.number).in_(wanted.tolist()))
     numbers, values = read_integers(session, query, 2)
     marked, latest = np.unique(numbers, return_index=True)
     current = np.zeros(revision.cases + 1, np.int8)

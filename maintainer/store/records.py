@@ -11,6 +11,7 @@ from maintainer.errors import NotFoundError, unknown
 from maintainer.store.database import StoreError
 from maintainer.store.tables import (
     Base,
+    Batch,
     Decision,
     Plan,
     Revision,
@@ -95,6 +96,17 @@ def revisions_after(session: Session, base_id: int, number: int = 0) -> list[Rev
     """Return the later revisions, oldest first."""
     query = select(Revision).where(Revision.base_id == base_id, Revision.number > number)
     return list(session.exec(query.order_by(col(Revision.number))))
+
+
+def arrivals(session: Session, base_id: int) -> list[tuple[int, int, datetime]]:
+    """Return each revision's number, its highest case number and its time, oldest first."""
+    query = select(Revision.number, Revision.cases, Revision.at).where(Revision.base_id == base_id)
+    return list(session.exec(query.order_by(col(Revision.number))))
+
+
+def batches(session: Session, base_id: int) -> list[Batch]:
+    """Return the notations that a base's cases came in, oldest first."""
+    return list(session.exec(select(Batch).where(Batch.base_id == base_id).order_by(col(Batch.id))))
 
 
 def latest_definition(session: Session, base_id: int) -> StoredDefinition:

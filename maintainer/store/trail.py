@@ -35,6 +35,11 @@ class Writer:
         self.unlogged: dict[str, str] = {}
         self._ledger = ledger_of(session)
 
+    @property
+    def who(self) -> dict[str, Any]:
+        """The actor, as a row's fields."""
+        return {"actor": self.actor.name, "channel": self.actor.channel}
+
     def next_id(self, table: type[SQLModel]) -> int:
         """Return a number that no row of the table has had."""
         name = str(table.__tablename__)

@@ -29,14 +29,11 @@ _WORDING = {
 class Verification:
     """What `audit verify` found. `head` is the hash of the last event."""
 
+    ok: bool
     events: int
     head: str
     reports: int
     faults: list[str]
-
-    @property
-    def ok(self) -> bool:
-        return not self.faults
 
 
 def verify(session: Session, reports: Path) -> Verification:
@@ -53,7 +50,7 @@ def verify(session: Session, reports: Path) -> Verification:
             found[name] = digest
     bases = {str(base.id): base.name for base in session.exec(select(Base))}
     faults += altered_cases + list(_mismatches(vouched, found, bases))
-    return Verification(ledger.events, ledger.head, len(files), faults)
+    return Verification(not faults, ledger.events, ledger.head, len(files), faults)
 
 
 def _broken_links(session: Session, ledger: Ledger, seals: list[Seal]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from sqlalchemy import Select, select
 from sqlmodel import Session, col
 
 from maintainer.arrays import Ints, Mask
-from maintainer.store.bulk import CHUNK, in_chunks, insert_rows, read_columns
+from maintainer.store.bulk import CHUNK, in_chunks, insert_rows, read_columns, read_integers
 from maintainer.store.cells import pack, unpack
 from maintainer.store.tables import Aspect, CaseMark, CaseVersion, Revision, State
 from maintainer.store.trail import Writer
@@ -89,6 +89,22 @@ def read_versions(
     found, batches, positions = np.concatenate(keys, axis=1)
     versions = Versions(found, batches, positions, pa.concat_arrays(ids), pa.concat_tables(tables))
     return versions.take(np.diff(found, append=-1) != 0)
+
+
+def read_ids(session: Session, base_id: int, numbers: Ints) -> dict[int, str]:
+    """Return the ids of the numbered cases that are not erased, in order of number."""
+    query = _in_order(base_id, "number", "case_id").where(col(CaseVersion.case_id).is_not(None))
+    ids: dict[int, str] = {}
+    for part in in_chunks(np.unique(numbers).tolist()):
+        for found in read_columns(session, query.where(col(CaseVersion.number).in_(part))):
+            ids.update(zip(*found, strict=True))
+    return ids
+
+
+def corrected_between(session: Session, base_id: int, after: int, until: int) -> Ints:
+    """Return the cases with a version that is later than one revision and not than another."""
+    query = _in_order(base_id, "number").where(col(CaseVersion.revision).between(after + 1, until))
+    return np.unique(read_integers(session, query, 1))
 
 
 def numbers_of_ids(session: Session, base_id: int, ids: list[str]) -> dict[str, int]:

@@ -1,0 +1,81 @@
+"""A person's word on single cases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from maintainer.cli import options
+from maintainer.cli.invocation import Invocation
+from maintainer.cli.output import counted, say
+
+if TYPE_CHECKING:
+    from maintainer.workflow.results import Changed
+
+
+@click.command()
+@options.selection
+@options.prints_result
+def protect(run: Invocation, **given: Any) -> None:
+    """Keep cases from ever being removed."""
+    print_change(run, run.workspace().protect(**given), "Protected")
+
+
+@click.command()
+@options.selection
+@options.prints_result
+def unprotect(run: Invocation, **given: Any) -> None:
+    """Lift the protection that a person gave."""
+    print_change(run, run.workspace().unprotect(**given), "Unprotected")
+
+
+@click.command()
+@options.selection
+@options.prints_result
+def restore(run: Invocation, **given: Any) -> None:
+    """Make retired or invalid cases active again, and protect them."""
+    print_change(run, run.workspace().restore(**given), "Restored and protected")
+
+
+def _as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -> dict[str, str]:
+    pairs = [assignment.partition("=") for assignment in given]
+    values = {column: value for column, equals, value in pairs if equals}
+    if len(values) < len(pairs):
+        raise click.BadParameter("give COLUMN=VALUE, once for each column")
+    return values
+
+
+@click.command()
+@options.selection
+@click.option(
+    "--set",
+    "values",
+    multiple=True,
+    required=True,
+    callback=_as_values,
+    metavar="COL=VALUE",
+    help="A column's new value. Leave the value out for a missing one.",
+)
+@options.prints_result
+def revise(run: Invocation, **given: Any) -> None:
+    """Correct the values or the label of cases."""
+    print_change(run, run.workspace().revise(**given), "Corrected")
+
+
+@click.command()
+@options.selection
+@options.prints_result
+def invalidate(run: Invocation, **given: Any) -> None:
+    """Strike wrong cases from the evidence."""
+    print_change(run, run.workspace().invalidate(**given), "Invalidated")
+
+
+def print_change(run: Invocation, change: Changed, did: str) -> None:
+    """Say what a command did to a base."""
+    done = f"{did} {counted(change.changed)}." if change.changed else "Nothing changed."
+    now = f"{change.base} is at revision {change.revision}, with {change.active:,} active."
+    run.print(change, lambda _: say(f"{done} {now}", *change.notes))
+
+
+COMMANDS = [protect, unprotect, restore, revise, invalidate]

@@ -1,0 +1,78 @@
+"""Printing. Whatever a user typed stays text: it is never markup, and never a terminal escape."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+import click
+
+PIPED_WIDTH = 200
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"pending": "yellow", "committed": "green", "blocked": "red", "failed": "red"}
+
+
+def plain(text: object) -> str:
+    """Spell out control characters, and those that reorder text."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def say(*lines: str, err: bool = False) -> None:
+    """Print lines unwrapped, so that paths and commands can be copied."""
+    for line in lines:
+        click.echo(plain(line), err=err)
+
+
+def print_json(result: object) -> None:
+    """Print a result as JSON in ASCII, which no terminal or code page can misread."""
+    from pydantic_core import to_jsonable_python
+
+    click.echo(json.dumps(to_jsonable_python(result), indent=2))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table. Counts stand to the right, and a list in a cell takes a line an item."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, header in enumerate(headers):
+        is_count = any(isinstance(row[place], int | float) for row in rows)
+        table.add_column(
+            Text(plain(header)), justify="right" if is_count else "left", overflow="fold"
+        )
+    for row in rows:
+        colours = [
+            _COLOURS.get(str(c), "") * (h == "Status") for h, c in zip(headers, row, strict=True)
+        ]
+        table.add_row(*(Text(_cell(c), colour) for c, colour in zip(row, colours, strict=True)))
+    console = Console()
+    if not console.is_terminal:
+        console.width = PIPED_WIDTH
+    console.print(table)
+
+
+def when(moment: datetime | None) -> str:
+    """Spell a stored time."""
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else ""
+
+
+def counted(count: int, noun: str = "case") -> str:
+    """Spell a count with its noun."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def cells(values: Mapping[str, str]) -> str:
+    """Spell a case's values on one line."""
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(plain, value))
+    if isinstance(value, float):
+        return f"{value:.1f}"
+    return "" if value is None else f"{value:,}" if isinstance(value, int) else plain(value)

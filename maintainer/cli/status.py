@@ -1,0 +1,139 @@
+"""Looking at bases, cases and policies."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from maintainer.cli import options
+from maintainer.cli.invocation import Invocation
+from maintainer.cli.output import cells, print_table, say, when
+
+if TYPE_CHECKING:
+    from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
+
+TREND_SHOWN = 10
+_HEALTH = {
+    "contradictory": "Contradictory twins",
+    "likely_mislabelled": "Likely mislabelled",
+    "duplicates": "Duplicates",
+    "outliers": "Outliers",
+    "competence_groups": "Groups",
+    "thin_classes": "Thin classes",
+}
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.prints_result
+def status(run: Invocation, names: tuple[str, ...]) -> None:
+    """Show each base's size, waiting plan and health.
+
+    Name a base to see its health scan by scan.
+    """
+    bases = run.workspace().status(*names)
+    run.print(bases, lambda _: _print_status(run, bases, with_trend=bool(names)))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("case", required=False)
+@click.option("--number", type=int, help="The case's number in a report, in place of its id.")
+@options.prints_result
+def explain(run: Invocation, name: str, case: str | None, number: int | None) -> None:
+    """Tell why a case is in its state, who decided, and when."""
+    run.print(run.workspace().explain(name, case, number=number), _print_explanation)
+
+
+@click.command()
+@options.prints_result
+def policies(run: Invocation) -> None:
+    """List the policies that a scan can run."""
+    from maintainer.workflow.layout import Layout
+    from maintainer.workflow.policies import list_policies
+
+    layout = Layout(run.folder)
+    run.print(list_policies(layout.policies if layout.settings.exists() else None), _print_policies)
+
+
+def _print_status(run: Invocation, bases: list[BaseStatus], with_trend: bool) -> None:
+    if not bases:
+        say(f"There is no base yet. Make one: {run.command('import', 'NAME', 'FILE')}")
+        return
+    print_table(
+        ["Base", "Revision", "Active", "Retired", "Invalid", "Plan", "Status", "Scanned (UTC)"],
+        [
+            (
+                b.base,
+                b.revision,
+                b.active,
+                b.retired,
+                b.invalid,
+                b.plan,
+                b.plan_status,
+                when(b.last_scan),
+            )
+            for b in bases
+        ],
+    )
+    if scanned := [base for base in bases if base.trend]:
+        say("", "Health at the last scan, with the change since the one before:")
+        print_table(["Base", *_HEALTH.values()], [[b.base, *_health(b)] for b in scanned])
+    for base in bases:
+        if with_trend and len(base.trend) > 1:
+            _print_trend(base)
+        if base.failure:
+            say("", f"{base.base}: {base.failure}")
+        if base.stale:
+            say("", *f"{base.base}: plan {base.plan} no longer holds. {base.stale}".split("\n"))
+
+
+def _health(base: BaseStatus) -> list[str]:
+    before, now = base.trend[-2:][0].counts, base.trend[-1].counts
+    pairs = [(getattr(before, name), getattr(now, name)) for name in _HEALTH]
+    return [f"{new:,}" + (f" ({new - old:+,})" if new != old else "") for old, new in pairs]
+
+
+def _print_trend(base: BaseStatus) -> None:
+    say("", f"{base.base}, scan by scan:")
+    columns = {"evidence": "Evidence", "active": "Active", **_HEALTH}
+    print_table(
+        ["Scanned (UTC)", *columns.values()],
+        [
+            [when(point.at), *(getattr(point.counts, name) for name in columns)]
+            for point in base.trend[-TREND_SHOWN:]
+        ],
+    )
+
+
+def _print_explanation(told: Explanation) -> None:
+    say(f"Case {told.id} of {told.base} (number {told.number} in reports) is {told.state}.")
+    say(told.why, f"  {cells(told.values)}")
+    if told.protected_by:
+        say(f"It is protected by {' and '.join(told.protected_by)}.")
+    changes = [event.change for event in told.history if event.change]
+    if told.state == "retired" and changes:
+        _print_stand_ins(changes[-1])
+    if change := told.proposed:
+        say("", f"Plan {told.waiting_plan} would {change.action} it: {change.reason}")
+        _print_stand_ins(change)
+    say("")
+    print_table(
+        ["Revision", "When (UTC)", "Who", "What", "Plan", "Why"],
+        [(e.revision, when(e.at), e.actor, e.what, e.plan, e.reason) for e in told.history],
+    )
+
+
+def _print_stand_ins(change: ChangeView) -> None:
+    if change.stand_ins:
+        say("The nearest cases that the plan keeps:")
+        say(*(f"  {case.id}: {cells(case.values)}" for case in change.stand_ins))
+
+
+def _print_policies(listed: list[PolicyInfo]) -> None:
+    rows = [(policy.name, policy.description, policy.steps) for policy in listed]
+    print_table(["Policy", "What it does", "Steps"], rows)
+
+
+COMMANDS = [status, explain, policies]

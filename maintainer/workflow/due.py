@@ -1,0 +1,169 @@
+"""Whether a scan plans afresh. The record often settles it, and then no case is loaded."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from sqlmodel import Session
+
+from maintainer.arrays import Mask
+from maintainer.cases import Evidence
+from maintainer.config import Definition
+from maintainer.plan.figures import Standing
+from maintainer.store import records
+from maintainer.store.changes import read_changes
+from maintainer.store.records import PlanRecord
+from maintainer.store.tables import Run
+from maintainer.workflow import staleness
+from maintainer.workflow.context import Context
+from maintainer.workflow.layout import Layout
+from maintainer.workflow.revisions import Head
+from maintainer.workflow.standing import breaches, kept_after, score_on_newer
+
+GROWTH_OF_ACTIVE = 0.1
+GROWTH_OF_EVIDENCE = 0.04  # or a base reduced to a twentieth would ask every night
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a scan was asked for. A policy or objective here overrides the definition's."""
+
+    policy: str | None = None
+    objective: str | None = None
+    if_due: bool = False
+
+    def applied_to(self, definition: Definition) -> Definition:
+        """Return the settings to scan with."""
+        given = {"policy": self.policy, "objective": self.objective}
+        return definition.model_copy(update={k: v for k, v in given.items() if v is not None})
+
+    def differs_from(self, run: Run, definition: Definition) -> bool:
+        """Tell whether an earlier scan planned for something else."""
+        if self.if_due and self.policy is None and self.objective is None:
+            return False
+        asked = self.applied_to(definition)
+        return (asked.policy, asked.objective) != (run.policy, run.objective)
+
+
+@dataclass(frozen=True)
+class Past:
+    """What the record says of a base when a scan starts."""
+
+    last: Run | None  # the last scan that did not fail
+    planning: Run | None  # the last scan that planned
+    waiting: PlanRecord | None
+    changed_settings: str | None  # since `planning`
+    stale: str | None  # why `waiting` no longer holds
+    arrivals: int  # cases retained since `planning`
+    revised: bool  # since `planning`, by more than vetoes
+
+    @classmethod
+    def read(cls, session: Session, layout: Layout, head: Head) -> "Past":
+        """Gather it in one view of the store."""
+        base = head.base
+        planning = records.last_run(session, base.id, "planned")
+        waiting = records.waiting_plan(session, base.id)
+        changed, arrivals, revised = None, 0, False
+        if planning:
+            changed = staleness.changed_settings(session, layout, base.name, planning)
+            then = records.revision_of(session, base, planning.revision)
+            arrivals = head.revision.cases - then.cases
+            later = records.revisions_after(session, base.id, planning.revision)
+            revised = any(revision.action != "veto" for revision in later)
+        stale = staleness.why_stale(session, layout, waiting) if waiting else None
+        last = records.last_run(session, base.id, "planned", "surveyed")
+        return cls(last, planning, waiting, changed, stale, arrivals, revised)
+
+
+@dataclass(frozen=True)
+class Situation:
+    """A base at the start of a scan. Its cases are loaded and scored only when asked for."""
+
+    context: Context
+    head: Head
+    past: Past
+    request: Request
+    started: datetime
+
+    @cached_property
+    def settings(self) -> Definition:
+        return self.request.applied_to(self.head.definition)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.head.snapshot(self.context).evidence(self.started)
+
+    @cached_property
+    def standing(self) -> Standing | None:
+        """The standing base, scored on the cases retained since it was chosen."""
+        chosen_at = self.head.revision.chosen_at
+        if chosen_at is None:
+            return None
+        return score_on_newer(self.evidence, self.settings, self.evidence.active, chosen_at)
+
+    @cached_property
+    def standing_fails(self) -> bool:
+        """Whether it fails on those cases, or corrections took a class below its floor."""
+        if self.standing and not self.standing.passed:
+            return True
+        return bool(breaches(self.evidence, self.settings, self.evidence.active))
+
+    @property
+    def as_last_scanned(self) -> bool:
+        """Whether neither cases nor settings have changed since the last scan."""
+        last, head = self.past.last, self.head
+        now = (head.revision.number, head.definition_id)
+        return last is not None and (last.revision, last.definition_id) == now
+
+    def reason_to_plan(self) -> str | None:
+        """Say why this scan plans afresh, or return None if it does not."""
+        past = self.past
+        if past.planning is None:
+            return "The base is new."
+        if found := past.changed_settings or past.stale:
+            return found
+        if self.request.differs_from(past.planning, self.head.definition):
+            return "Another policy or objective was asked for."
+        if not self.request.if_due:
+            return None if past.waiting and not past.revised else "A plan was asked for."
+        if self._has_grown():
+            return f"The base has gained {past.arrivals:,} cases since the last plan."
+        return None if self.as_last_scanned else self._failure(past.planning)
+
+    def reason_to_rest(self) -> str:
+        """Say why this scan does not plan."""
+        gained = self.past.arrivals
+        since = "No case has been retained since the last plan"
+        if gained:
+            since = f"Too few cases ({gained:,}) have been retained to call for a new plan"
+        waiting = self.past.waiting
+        return f"{since}, so plan {waiting.plan.id} still waits." if waiting else f"{since}."
+
+    def _has_grown(self) -> bool:
+        arrivals, revision = self.past.arrivals, self.head.revision
+        return arrivals > 0 and (
+            round(arrivals / GROWTH_OF_ACTIVE) >= revision.active - arrivals
+            and round(arrivals / GROWTH_OF_EVIDENCE) >= revision.evidence
+        )
+
+    def _failure(self, planning: Run) -> str | None:
+        waiting = self.past.waiting
+        if waiting and not waiting.plan.blocked and self._fails(self._kept_by(waiting), planning):
+            return f"Plan {waiting.plan.id} fails the guards on cases retained since its scan."
+        if not self.standing_fails:
+            return None
+        # A failure that the last plan already answered counts again only on yet newer cases.
+        answered = (
+            planning.standing_failed and (self.head.revision.chosen_at or 0) < planning.revision
+        )
+        if answered and (waiting or not self._fails(self.evidence.active, planning)):
+            return None
+        return "The standing base no longer passes the guards."
+
+    def _fails(self, kept: Mask, since: Run) -> bool:
+        standing = score_on_newer(self.evidence, self.settings, kept, since.revision)
+        return standing is not None and not standing.passed
+
+    def _kept_by(self, record: PlanRecord) -> Mask:
+        with self.context.store.reading() as session:
+            return kept_after(self.evidence, read_changes(session, record.plan.id)[0])

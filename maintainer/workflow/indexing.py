@@ -1,0 +1,59 @@
+"""The page that lists every scan and what became of its plan."""
+
+from collections.abc import Iterator
+
+from sqlmodel import Session
+
+from maintainer.render import Decision, IndexEntry, index_html
+from maintainer.store import records
+from maintainer.store.records import PlanRecord
+from maintainer.store.tables import Base, Run
+from maintainer.workflow.context import Context
+from maintainer.workflow.layout import write_private
+
+
+def refresh_index(context: Context) -> None:
+    """Rewrite `reports/index.html` from the store."""
+    with context.lock("index"):
+        with context.store.reading() as session:
+            entries = list(_entries(session))
+        write_private(context.layout.index, index_html(entries))
+
+
+def _entries(session: Session) -> Iterator[IndexEntry]:
+    plans = records.plans_of(session)
+    yield from map(_plan_entry, plans)
+    with_plan = {record.run.id for record in plans}
+    for base in records.all_bases(session):
+        runs = reversed(records.runs_of(session, base.id))
+        yield from (_run_entry(base, run) for run in runs if run.id not in with_plan)
+
+
+def _plan_entry(record: PlanRecord) -> IndexEntry:
+    plan, made = record.plan, record.decision
+    return IndexEntry(
+        base=record.base.name,
+        time=plan.at,
+        status=record.status,
+        report=plan.report,
+        plan=plan.id,
+        policy=plan.policy,
+        before=plan.before,
+        after=plan.after,
+        decision=Decision(made.actor, made.at, made.reason, made.override, made.revision)
+        if made
+        else None,
+        note=f"Amends plan {plan.amends}." if plan.amends else "",
+    )
+
+
+def _run_entry(base: Base, run: Run) -> IndexEntry:
+    return IndexEntry(
+        base=base.name,
+        time=run.started,
+        status="failed" if run.outcome == "failed" else "unchanged",
+        report=run.report,
+        before=run.active,
+        after=run.active,
+        note=run.note,
+    )

@@ -1,0 +1,110 @@
+"""Where things stand in a workspace's folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from maintainer.config import checked, parse_toml
+from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
+from maintainer.errors import InputError, NotFoundError, RefusedError, SettingsError
+from maintainer.files import replacing
+from maintainer.store.database import Store
+
+_BASE_NAME = re.compile(r"[^\W_][\w-]{0,49}")
+_FOLDERS = ("bases", "policies", "reports", "locks")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The paths of one workspace."""
+
+    root: Path
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "maintainer.toml"
+
+    @property
+    def policies(self) -> Path:
+        return self.root / "policies"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def index(self) -> Path:
+        return self.reports / "index.html"
+
+    @property
+    def locks(self) -> Path:
+        return self.root / "locks"
+
+    def definition(self, name: str) -> Path:
+        """Return a base's settings file. No name that passes can lead out of the workspace."""
+        if not _BASE_NAME.fullmatch(name):
+            raise InputError(
+                f"{name!r} cannot name a base. Use up to 50 letters, digits, - and _, "
+                "starting with a letter or digit."
+            )
+        return self.root / "bases" / f"{name}.toml"
+
+    def database(self) -> Path:
+        """Return the store's file."""
+        if not self.settings.is_file():
+            raise NotFoundError(
+                f"{self.root} is not a workspace. Make one with `maintainer init`, "
+                "or name another with -w."
+            )
+        settings = checked(WorkspaceSettings, read_toml(self.settings), str(self.settings))
+        return self.root / settings.database
+
+    def holds(self, path: Path) -> bool:
+        """Tell whether a path is one of the workspace's own."""
+        path = path.resolve()
+        if any(path.is_relative_to((self.root / name).resolve()) for name in _FOLDERS):
+            return True
+        return path in (self.settings.resolve(), self.database().resolve())
+
+    def create(self) -> None:
+        """Make the workspace, unless it exists. `maintainer.toml` comes last and marks it whole."""
+        if self.settings.exists():
+            return
+        folders = [self.root / name for name in _FOLDERS]
+        if taken := [path.name for path in folders if path.exists() and any(path.iterdir())]:
+            raise RefusedError(
+                f"{self.root} already has {', '.join(taken)} of its own. "
+                "Name a new folder for the workspace with -w."
+            )
+        self.root.mkdir(parents=True, exist_ok=True)
+        is_ours = not any(self.root.iterdir())
+        for folder in [self.root, *folders] if is_ours else folders:
+            folder.mkdir(exist_ok=True)
+            folder.chmod(0o700)
+        Store.create(self.root / WorkspaceSettings().database)
+        write_private(self.settings, TEMPLATE.encode())
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    """Parse a settings file."""
+    try:
+        return parse_toml(file.read_text("utf-8"), str(file))
+    except OSError as error:
+        raise SettingsError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"Save {file} as UTF-8, as TOML requires.") from None
+
+
+def write_private(file: Path, content: bytes) -> None:
+    """Write a workspace's file whole, for its owner alone."""
+    make_private_folder(file.parent)
+    with replacing(file) as draft:
+        draft.write_bytes(content)
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make a folder and any missing parents, for their owner alone."""
+    if not folder.is_dir():
+        make_private_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)

@@ -1,0 +1,89 @@
+"""Writing reports and their index. Only writing them loads the renderer."""
+
+import hashlib
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import PurePath, PurePosixPath
+from typing import TYPE_CHECKING
+
+import numpy as np
+from sqlmodel import Session
+
+from maintainer.cases import Evidence
+from maintainer.config import ScanSettings
+from maintainer.plan.survey import HealthCounts
+from maintainer.store import records
+from maintainer.store.trail import file_seal_name
+from maintainer.workflow.context import Context
+from maintainer.workflow.layout import write_private
+from maintainer.workflow.results import HealthAt
+
+if TYPE_CHECKING:
+    from maintainer.render import Provenance, Report
+
+TREND_SCANS = 60
+_PACKAGES = ("casebase-maintainer", "numpy", "numba", "scikit-learn")
+
+
+def report_files(page: str) -> list[str]:
+    """Return the paths of a report's page, figures and list of changes."""
+    return [str(PurePosixPath(page).with_suffix(suffix)) for suffix in (".html", ".json", ".csv")]
+
+
+def rendered(report: "Report", json_file: PurePath, csv_file: PurePath) -> list[bytes]:
+    """Return the contents of a report's page, figures and list of changes."""
+    from maintainer import render
+
+    page = render.report_html(report, json_name=json_file.name, csv_name=csv_file.name)
+    return [page, render.report_json(report), render.changes_csv(report)]
+
+
+@contextmanager
+def report_on_disk(
+    context: Context, report: "Report", name: str
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Write a report, and yield its path and seals. A refusal in the block removes it again."""
+    page = f"{report.base}/{report.time:%Y-%m-%d}-{name}.html"
+    paths = report_files(page)
+    files = [context.layout.reports / path for path in paths]
+    seals = {}
+    try:
+        for path, file, content in zip(paths, files, rendered(report, *files[1:]), strict=True):
+            write_private(file, content)
+            seals[file_seal_name(path)] = hashlib.sha256(content).hexdigest()
+        yield page, seals
+    except Exception:
+        for file in files:
+            file.unlink(missing_ok=True)
+        raise
+
+
+def provenance(data_hash: str, settings: ScanSettings) -> "Provenance":
+    """Return what it takes to repeat a scan, without the rules that may name cases."""
+    from maintainer.render import Provenance
+
+    shown = ScanSettings(**{name: getattr(settings, name) for name in ScanSettings.model_fields})
+    versions = {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}
+    return Provenance(data_hash, shown, versions)
+
+
+def hash_of(evidence: Evidence) -> str:
+    """Hash all that a scan is told of the cases, however their files were laid out."""
+    cases = evidence.cases
+    digest = hashlib.sha256(repr((cases.features, cases.classes)).encode())
+    masks = (evidence.active, evidence.protected)
+    for part in (cases.values, cases.labels, cases.subjects, evidence.symptoms, *masks):
+        digest.update(np.ascontiguousarray(part, "<f8").reshape(-1).data)
+    return digest.hexdigest()
+
+
+def health_trend(session: Session, base_id: int) -> list[HealthAt]:
+    """Return a base's health at its latest scans, oldest first."""
+    runs = records.runs_of(session, base_id, "planned", "surveyed", limit=TREND_SCANS)
+    return [
+        HealthAt(run.started, HealthCounts.model_validate_json(run.health))
+        for run in reversed(runs)
+        if run.health
+    ]

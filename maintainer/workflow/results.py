@@ -1,0 +1,254 @@
+"""What the use cases return. `--json` prints these, field for field."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from maintainer.plan.findings import Findings
+from maintainer.plan.survey import HealthCounts
+from maintainer.store.tables import Revision
+
+
+@dataclass(frozen=True)
+class RevisionInfo:
+    """One change to a base. The last three count cases after it."""
+
+    base: str
+    revision: int
+    action: str
+    at: datetime
+    actor: str
+    channel: str
+    reason: str
+    plan: int | None
+    changed: int
+    active: int
+    retired: int
+    invalid: int
+
+    @classmethod
+    def of(cls, base: str, revision: Revision) -> "RevisionInfo":
+        """Describe a stored revision."""
+        shared = revision.model_dump(include=set(cls.__dataclass_fields__))
+        return cls(base=base, revision=revision.number, plan=revision.plan_id, **shared)
+
+
+@dataclass(frozen=True)
+class Changed:
+    """What a command did to a base. With no case changed, it made no new revision."""
+
+    base: str
+    revision: int
+    changed: int
+    active: int
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A new base and how its file was read. A dry run has no revision and no definition file."""
+
+    base: str
+    revision: int | None
+    cases: int
+    label: str
+    id: str | None
+    subject: str | None
+    columns: dict[str, str]
+    guesses: list[str]
+    warnings: list[str]
+    definition: Path | None
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """One base's scan. `before` and `after` count active cases."""
+
+    base: str
+    status: str  # pending, blocked, committed, unchanged or failed
+    plan: int | None
+    policy: str | None
+    before: int
+    after: int
+    report: Path | None  # this scan's
+    plan_report: Path | None = None  # an earlier one, where the scan kept a waiting plan
+    planned: bool = False
+    note: str = ""  # why it planned, did not, or failed
+    failures: list[str] = field(default_factory=list)  # the guards that block a new plan
+
+
+@dataclass(frozen=True)
+class PlanInfo:
+    """A plan and what has become of it."""
+
+    plan: int
+    base: str
+    status: str  # pending, blocked, committed, rejected or superseded
+    policy: str
+    objective: str
+    before: int
+    after: int
+    removals: int
+    restorations: int
+    scanned_revision: int
+    amends: int | None
+    at: datetime
+    report: Path
+    decided_by: str | None
+    decided_at: datetime | None
+    reason: str
+    override: str
+    revision: int | None  # the one that its commit made
+
+
+@dataclass(frozen=True)
+class CaseView:
+    """A case with its cells as typed."""
+
+    id: str
+    number: int
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ChangeView:
+    """One removal or restoration, with the kept cases that stand in for it."""
+
+    id: str
+    number: int
+    action: str  # remove or restore
+    label: str
+    role: str
+    reason: str
+    doubt: float
+    values: dict[str, str]
+    stand_ins: list[CaseView]
+
+
+@dataclass(frozen=True)
+class PlanPage(PlanInfo):
+    """A plan's figures and a page of its changes, as the cases stood at the scan."""
+
+    findings: Findings
+    stale: str | None  # why a waiting plan can no longer be approved
+    matching: int
+    offset: int
+    changes: list[ChangeView]
+
+
+@dataclass(frozen=True)
+class CaseEvent:
+    """One step in a case's life."""
+
+    revision: int
+    at: datetime
+    actor: str
+    action: str  # the revision's
+    what: str
+    reason: str
+    plan: int | None
+    change: ChangeView | None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a case is in its state, and what the waiting plan would do to it."""
+
+    base: str
+    id: str
+    number: int
+    state: str
+    why: str
+    protected_by: list[str]
+    values: dict[str, str]
+    history: list[CaseEvent]
+    waiting_plan: int | None
+    proposed: ChangeView | None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The ids of the cases that differ from one revision to another."""
+
+    base: str
+    first: int
+    second: int
+    added: list[str]
+    absent: list[str]  # not yet there, where the second revision is the earlier
+    retired: list[str]
+    restored: list[str]
+    invalidated: list[str]
+    corrected: list[str]
+    protected: list[str]
+    unprotected: list[str]
+
+
+@dataclass(frozen=True)
+class HealthAt:
+    """A base's health at one scan."""
+
+    at: datetime
+    counts: HealthCounts
+
+
+@dataclass(frozen=True)
+class BaseStatus:
+    """Where a base stands."""
+
+    base: str
+    revision: int
+    active: int
+    retired: int
+    invalid: int
+    plan: int | None  # the one that waits
+    plan_status: str | None
+    stale: str | None
+    last_scan: datetime | None
+    failure: str | None  # where the last scan failed
+    health: HealthCounts | None
+    trend: list[HealthAt]  # oldest first, ending in `health`
+
+
+@dataclass(frozen=True)
+class PolicyInfo:
+    """A policy that a scan can run."""
+
+    name: str
+    description: str
+    source: str
+    steps: list[str]
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A revision's cases, written to a file."""
+
+    base: str
+    revision: int
+    cases: int
+    file: Path
+    scaling: Path
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """A file's scan. A blocked plan has no `output`."""
+
+    status: str  # reduced, unchanged or blocked
+    policy: str
+    before: int
+    after: int
+    output: Path | None
+    report: Path
+    guesses: list[str]
+    warnings: list[str]
+    failures: list[str]
+
+
+@dataclass(frozen=True)
+class Demo:
+    """The examples' scans, and the plan that the demo committed."""
+
+    scans: list[Scanned]
+    committed: PlanInfo | None
+    index: Path

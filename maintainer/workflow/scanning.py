@@ -1,0 +1,88 @@
+"""The main job: scan each base, write its report, and store the run and its plan."""
+
+import logging
+from dataclasses import replace
+from datetime import datetime
+
+from maintainer.config import Objective
+from maintainer.errors import MaintainerError, RefusedError, SettingsError
+from maintainer.policy.catalogue import find_policy, load_catalogue
+from maintainer.store import records
+from maintainer.store.tables import Base, Run
+from maintainer.workflow import deciding, runs
+from maintainer.workflow.context import Context
+from maintainer.workflow.due import Past, Request, Situation
+from maintainer.workflow.indexing import refresh_index
+from maintainer.workflow.results import Scanned
+from maintainer.workflow.revisions import head_of
+
+_log = logging.getLogger(__name__)
+
+
+def scan_bases(context: Context, names: list[str], request: Request) -> list[Scanned]:
+    """Scan the named bases, or all. One base's failure is recorded and stops no other."""
+    if request.policy is not None:
+        find_policy(load_catalogue(context.layout.policies), request.policy)
+    if request.objective is not None:
+        request = replace(request, objective=str(Objective.parse(request.objective)))
+    with context.store.reading() as session:
+        bases = records.bases_named(session, names)
+    return [_scan_in_turn(context, base, request) for base in bases]
+
+
+def _scan_in_turn(context: Context, base: Base, request: Request) -> Scanned:
+    context.progress(f"Scanning {base.name}", 0, 0)
+    with context.lock("scan", base.name):
+        started = context.clock()
+        try:
+            scanned = _scan(context, base, request, started)
+        except Exception as error:
+            _log.debug("The scan of %s failed.", base.name, exc_info=True)
+            scanned = record_failure(context, base, started, error)
+    refresh_index(context)
+    return scanned
+
+
+def _scan(context: Context, base: Base, request: Request, started: datetime) -> Scanned:
+    head = head_of(context, base.name)
+    with context.store.reading() as session:
+        past = Past.read(session, context.layout, head)
+    situation = Situation(context, head, past, request, started)
+    why = situation.reason_to_plan()
+    scanned = runs.plan(situation, why) if why else runs.survey(situation)
+    if head.definition.auto_commit and scanned.status == "pending" and scanned.plan:
+        try:
+            deciding.commit(context, scanned.plan, "The base sets auto_commit.", automatic=True)
+        except RefusedError as refusal:
+            return replace(scanned, note=f"Not committed. {refusal}")
+        return replace(scanned, status="committed")
+    return scanned
+
+
+def record_failure(context: Context, base: Base, started: datetime, error: Exception) -> Scanned:
+    """Put a failed scan on record. An error may quote a value, so only its kind is stored."""
+    kind = _kind_of(error)
+    with context.writing() as writer:
+        revision = records.latest_revision(writer.session, base.id)
+        run = Run(
+            id=writer.next_id(Run),
+            base_id=base.id,
+            started=started,
+            finished=writer.now,
+            **writer.who,
+            outcome="failed",
+            note=f"{kind} Run `scan {base.name}` to see the message.",
+            revision=revision.number,
+            definition_id=records.latest_definition(writer.session, base.id).id,
+            active=revision.active,
+        )
+        writer.add(run)
+        writer.log("scan", base.name, kind, run=run.id, status="failed")
+    note = str(error) if isinstance(error, MaintainerError) else f"{kind} {error}"
+    return Scanned(base.name, "failed", None, None, run.active, run.active, None, note=note)
+
+
+def _kind_of(error: Exception) -> str:
+    if isinstance(error, SettingsError):
+        return "The scan failed on a fault in the settings."
+    return f"The scan failed with {type(error).__name__}."

@@ -1,0 +1,100 @@
+"""A base's definition file: reading it, and putting each edit on record."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from sqlmodel import Session
+
+from maintainer.config import Definition, Guards, checked
+from maintainer.policy.catalogue import Catalogue, Policy, find_policy
+from maintainer.store import records
+from maintainer.store.tables import Base, StoredDefinition
+from maintainer.store.trail import Writer
+from maintainer.workflow.layout import Layout, read_toml
+
+_MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms")
+
+
+def definition_on_disk(layout: Layout, name: str) -> Definition:
+    """Return what `bases/NAME.toml` says now."""
+    file = layout.definition(name)
+    return checked(Definition, read_toml(file), str(file))
+
+
+def stored_definition(session: Session, definition_id: int) -> Definition:
+    """Return a definition as it once stood."""
+    stored = records.referred_to(session, StoredDefinition, definition_id)
+    return Definition.model_validate_json(stored.content)
+
+
+def store_definition(writer: Writer, base: Base, definition: Definition) -> int:
+    """Store and seal a definition, and return its id."""
+    content = definition.model_dump_json()
+    stored = StoredDefinition(id=writer.next_id(StoredDefinition), base_id=base.id, content=content)
+    writer.add(stored)
+    return stored.id
+
+
+def same_but_for_description(one: Definition, other: Definition) -> bool:
+    """Tell whether two definitions mean the same."""
+    return one.model_copy(update={"description": other.description}) == other
+
+
+def edits(earlier: Definition, later: Definition) -> list[str]:
+    """Word what changed, leaving out any value that a case might hold."""
+    old, new = (dict(_flattened(one.model_dump(mode="json"))) for one in (earlier, later))
+    return [
+        f"{name} changed{_columns_tested(new.get(name))}"
+        if name.partition(".")[0] in _MAY_HOLD_VALUES
+        else f"{name} went from {_worded(old.get(name))} to {_worded(new.get(name))}"
+        for name in old | new
+        if old.get(name) != new.get(name)
+    ]
+
+
+def loosened(earlier: Definition | None, later: Definition) -> list[str]:
+    """Word each safeguard that allows more than it did, or than the defaults do."""
+    found = later.guards.loosened_from(earlier.guards if earlier else Guards())
+    for rule in earlier.protect if earlier else ():
+        if rule not in later.protect:
+            found.append(f"a rule that protected cases by {rule.column} was changed or dropped")
+    return found
+
+
+def policy_digests(catalogue: Catalogue, name: str) -> str:
+    """Digest each policy that a scan under this name may run, as JSON."""
+    used = [name, *find_policy(catalogue, name).competitors]
+    return json.dumps({key: _digest(catalogue[key]) for key in used}, sort_keys=True)
+
+
+def edited_policies(catalogue: Catalogue, name: str, digests: str) -> list[str]:
+    """Name the policies that were added, changed or removed since `policy_digests`."""
+    old = json.loads(digests)
+    new = json.loads(policy_digests(catalogue, name)) if name in catalogue else {}
+    return sorted(key for key in old | new if old.get(key) != new.get(key))
+
+
+def _digest(policy: Policy) -> str:
+    meaning = policy.model_dump_json(exclude={"description", "source"})
+    return hashlib.sha256(meaning.encode()).hexdigest()
+
+
+def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _columns_tested(setting: object) -> str:
+    if not isinstance(setting, list):
+        return ""
+    columns = [rule["column"] for rule in setting if isinstance(rule, dict)]
+    return f"; it now tests {', '.join(columns)}" if columns else ""
+
+
+def _worded(value: object) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,261 @@
+"""The commands, in Python. Each method loads its use case on first call, to keep start-up quick."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from maintainer.config import Condition, Reading
+from maintainer.store.changes import ChangeFilter
+from maintainer.store.database import Store
+from maintainer.store.trail import Actor
+from maintainer.workflow import results
+from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
+from maintainer.workflow.layout import Layout
+
+if TYPE_CHECKING:
+    from maintainer.store.verification import Verification
+    from maintainer.workflow.selecting import Selection
+
+File = str | os.PathLike[str]
+Cases = str | int | Iterable[str | int]
+Where = str | Condition | Sequence[str | Condition]
+
+
+class Workspace:
+    """A folder of bases with their record. Every failure is a `MaintainerError`.
+
+    `actor` is who the trail names, by default the operating-system user. Methods that take
+    `cases` or `where` select by id, or by conditions that must all hold, such as "age below 18".
+    """
+
+    def __init__(
+        self,
+        folder: File = "workspace",
+        *,
+        actor: Actor | None = None,
+        clock: Clock = utc_now,
+        progress: Progress = silently,
+    ) -> None:
+        self.folder = Path(folder).absolute()
+        layout = Layout(self.folder)
+        store = Store(layout.database())
+        self.context = Context(layout, store, actor or system_user("python"), clock, progress)
+
+    @classmethod
+    def init(cls, folder: File = "workspace", *, examples: bool = False) -> "Workspace":
+        """Make a workspace, or open the one that is there."""
+        Layout(Path(folder)).create()
+        workspace = cls(folder)
+        if examples:
+            workspace.import_examples()
+        return workspace
+
+    def import_examples(self) -> list[results.Imported]:
+        """Import the example bases that are not there yet."""
+        from maintainer.workflow.examples import import_examples
+
+        return import_examples(self.context)
+
+    def demo(self) -> results.Demo:
+        """Import and scan the examples, and commit one reduced base."""
+        from maintainer.workflow.examples import demo
+
+        return demo(self.context)
+
+    def import_base(
+        self,
+        name: str,
+        file: File,
+        *,
+        label: str | None = None,
+        id: str | None = None,
+        subject: str | None = None,
+        definition: File | None = None,
+        reading: Reading | None = None,
+        dry_run: bool = False,
+    ) -> results.Imported:
+        """Create a base from a file, guessing what is not given."""
+        from maintainer.workflow.importing import import_base
+        from maintainer.workflow.intake import Intake
+
+        given = None if definition is None else Path(definition)
+        intake = Intake(Path(file), label, id, subject, given, reading or Reading())
+        return import_base(self.context, name, intake, dry_run=dry_run)
+
+    def retain(
+        self,
+        name: str,
+        cases: File | Sequence[Mapping[str, object]],
+        *,
+        reading: Reading | None = None,
+        reason: str = "",
+    ) -> results.Changed:
+        """Add solved cases, from a file or as mappings of column to value."""
+        from maintainer.workflow.retaining import retain
+
+        source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
+        return retain(self.context, name, source, reading or Reading(), reason)
+
+    def scan(
+        self,
+        *names: str,
+        policy: str | None = None,
+        objective: str | None = None,
+        if_due: bool = False,
+    ) -> list[results.Scanned]:
+        """Scan some bases, or all. A base that fails has the status `failed`."""
+        from maintainer.workflow.due import Request
+        from maintainer.workflow.scanning import scan_bases
+
+        return scan_bases(self.context, list(names), Request(policy, objective, if_due))
+
+    def status(self, *names: str) -> list[results.BaseStatus]:
+        """Return the size, waiting plan and health of some bases, or of all."""
+        from maintainer.workflow.status import status
+
+        return status(self.context, list(names))
+
+    def plans(self, name: str | None = None) -> list[results.PlanInfo]:
+        """Return the plans of one base or of all, oldest first."""
+        from maintainer.workflow.plans import list_plans
+
+        return list_plans(self.context, name)
+
+    def show(
+        self,
+        plan: int,
+        *,
+        only: ChangeFilter | None = None,
+        offset: int = 0,
+        limit: int | None = 50,
+    ) -> results.PlanPage:
+        """Return a plan's figures and a page of its changes."""
+        from maintainer.workflow.explaining import show
+
+        return show(self.context, plan, only or ChangeFilter(), offset, limit)
+
+    def explain(
+        self, name: str, case: str | int | None = None, *, number: int | None = None
+    ) -> results.Explanation:
+        """Tell why a case is in its state, given its id or its number in reports."""
+        from maintainer.workflow.explaining import explain
+
+        return explain(self.context, name, None if case is None else str(case), number)
+
+    def policies(self) -> list[results.PolicyInfo]:
+        """Return the shipped policies and the workspace's own."""
+        from maintainer.workflow.policies import list_policies
+
+        return list_policies(self.context.layout.policies)
+
+    def approve(
+        self, plan: int, *, keep: Cases = (), reason: str = "", override: str | None = None
+    ) -> results.PlanInfo:
+        """Commit a plan. With `keep`, the plan that is committed and returned is its amendment."""
+        from maintainer.workflow.deciding import approve
+
+        return approve(self.context, plan, _ids(keep), reason, override)
+
+    def amend(self, plan: int, keep: Cases, *, reason: str = "") -> results.PlanInfo:
+        """Veto some removals and protect those cases. Return the amended plan, which waits."""
+        from maintainer.workflow.amending import amend
+
+        return amend(self.context, plan, _ids(keep), reason)
+
+    def reject(self, plan: int, reason: str) -> results.PlanInfo:
+        """Turn a plan down."""
+        from maintainer.workflow.deciding import reject
+
+        return reject(self.context, plan, reason)
+
+    def history(self, name: str) -> list[results.RevisionInfo]:
+        """Return a base's revisions, oldest first."""
+        from maintainer.workflow.history import history
+
+        return history(self.context, name)
+
+    def diff(
+        self, name: str, first: int | None = None, second: int | None = None
+    ) -> results.Difference:
+        """Compare two revisions, by default the latest and the one before it."""
+        from maintainer.workflow.history import diff
+
+        return diff(self.context, name, first, second)
+
+    def export(
+        self, name: str, file: File, *, revision: int | None = None, at: datetime | None = None
+    ) -> results.Exported:
+        """Write a revision's active cases, in the format that the file's extension gives."""
+        from maintainer.workflow.exporting import export
+
+        return export(self.context, name, Path(file), revision, at)
+
+    def revert(self, name: str, revision: int, *, reason: str = "") -> results.Changed:
+        """Retire just the cases that an earlier revision had retired."""
+        from maintainer.workflow.reverting import revert
+
+        return revert(self.context, name, revision, reason)
+
+    def protect(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Keep cases from ever being removed."""
+        from maintainer.workflow.marking import set_protection
+
+        return set_protection(self.context, name, _selection(cases, where), reason, True)
+
+    def unprotect(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Lift the protection that a person gave."""
+        from maintainer.workflow.marking import set_protection
+
+        return set_protection(self.context, name, _selection(cases, where), reason, False)
+
+    def restore(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Make cases active again, and protect them."""
+        from maintainer.workflow.marking import restore
+
+        return restore(self.context, name, _selection(cases, where), reason)
+
+    def invalidate(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Strike cases from the evidence."""
+        from maintainer.workflow.marking import invalidate
+
+        return invalidate(self.context, name, _selection(cases, where), reason)
+
+    def revise(
+        self,
+        name: str,
+        cases: Cases = (),
+        *,
+        values: Mapping[str, object],
+        where: Where = (),
+        reason: str = "",
+    ) -> results.Changed:
+        """Correct cases: `values` gives the new value of each column."""
+        from maintainer.workflow.revising import revise
+
+        return revise(self.context, name, _selection(cases, where), values, reason)
+
+    def verify(self) -> "Verification":
+        """Check the audit trail, and the cases, plans and reports that it vouches for."""
+        from maintainer.workflow.auditing import verify
+
+        return verify(self.context)
+
+
+def _ids(cases: Cases) -> list[str]:
+    return [str(cases)] if isinstance(cases, str | int) else [str(case) for case in cases]
+
+
+def _selection(cases: Cases, where: Where) -> "Selection":
+    from maintainer.workflow.selecting import Selection
+
+    return Selection.of(_ids(cases), [where] if isinstance(where, str | Condition) else where)
