@@ -35,10 +35,15 @@ def bare_kernel(function: Function) -> Function:
     return _cached(function, _nrt=False)
 
 
-def inlined(function: Function) -> Function:
+def piece(function: Function, inline: bool = False) -> Function:
     """Make a piece of a kernel. It allocates nothing, and Python cannot call it."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": inline}
     return cast(Function, numba.njit(error_model="numpy", _nrt=False, **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Make a piece that is copied into each caller."""
+    return piece(function, inline=True)
 
 
 @cache

@@ -25,13 +25,6 @@ class Column:
     position: int
     codes: dict[Hashable, int] | None
 
-    @classmethod
-    def learn(cls, name: str, position: int, cells: "pd.Series[Any]") -> "Column":
-        if infer_dtype(cells) not in CATEGORY_KINDS:
-            return cls(name, position, None)
-        seen = sorted(cells.dropna().unique(), key=str)
-        return cls(name, position, {value: code for code, value in enumerate(seen)})
-
     @property
     def feature(self) -> Feature:
         return Feature(self.name, None if self.codes is None else tuple(map(str, self.codes)))
@@ -58,12 +51,24 @@ class Encoding:
     def learn(cls, frame: pd.DataFrame) -> "Encoding":
         names = _names(frame)
         order = sorted(range(len(names)), key=lambda i: (names[i].casefold(), names[i]))
-        return cls(tuple(Column.learn(names[i], i, frame.iloc[:, i]) for i in order))
+        plain = _plain_numbers(frame)
+        codes = {i: _codes(frame.iloc[:, i]) for i in order if not plain[i]}
+        return cls(tuple(Column(names[i], i, codes.get(i)) for i in order))
 
     def values(self, frame: pd.DataFrame) -> Floats:
         """Encode queries, to be measured against `cases`."""
-        by_feature = [column.encode(frame.iloc[:, column.position]) for column in self.columns]
-        return np.ascontiguousarray(np.array(by_feature).T)
+        plain, block = _plain_numbers(frame), None
+        if all(plain):  # as one block, for pandas is slow to hand out a column
+            block = frame.to_numpy(np.float64).T
+        by_feature = np.empty((len(self.columns), len(frame)))
+        for cells, column in zip(by_feature, self.columns, strict=True):
+            if block is not None and column.codes is None:
+                cells[:] = block[column.position]
+            else:
+                cells[:] = column.encode(frame.iloc[:, column.position])
+            if np.isinf(cells).any():
+                raise InputError(f"Column {column.name!r} holds infinity. Write it as NaN.")
+        return np.ascontiguousarray(by_feature.T)
 
     def cases(
         self, frame: pd.DataFrame, classes: Sequence[str] = (), labels: Ints | None = None
@@ -98,6 +103,17 @@ def _names(frame: pd.DataFrame) -> list[str]:
     return list(frame.columns)
 
 
+def _plain_numbers(frame: pd.DataFrame) -> list[bool]:
+    return [isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes]
+
+
+def _codes(cells: "pd.Series[Any]") -> dict[Hashable, int] | None:
+    if infer_dtype(cells) not in CATEGORY_KINDS:
+        return None
+    seen = sorted(cells.unique(), key=str)
+    return {value: code for code, value in enumerate(v for v in seen if not pd.isna(v))}
+
+
 def _numbers(name: str, cells: "pd.Series[Any]") -> Floats:
     kind = infer_dtype(cells)
     if kind == "complex":
@@ -105,7 +121,7 @@ def _numbers(name: str, cells: "pd.Series[Any]") -> Floats:
     if kind in MOMENT_KINDS:
         cells = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC")
     if cells.dtype.kind == "m":
-        cells = cells / pd.Timedelta(seconds=1)
+        cells = pd.Series(cells.to_numpy() / np.timedelta64(1, "s"))
     try:
         numbers: Floats = cells.to_numpy(np.float64, na_value=np.nan)
     except ValueError as error:
@@ -113,6 +129,4 @@ def _numbers(name: str, cells: "pd.Series[Any]") -> Floats:
             f"Column {name!r} is taken as numbers but holds text ({error}). "
             "Write a missing value as NaN, or make the column a category."
         ) from error
-    if np.isinf(numbers).any():
-        raise InputError(f"Column {name!r} holds infinity. Write an unknown value as NaN.")
     return numbers

@@ -7,23 +7,17 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
-from maintainer.compiled import in_threads, thread_count
 from maintainer.errors import InputError, LimitError
 from maintainer.plan.proposal import Scaling
+from maintainer.similarity.job import MANY_QUERIES, Job
 from maintainer.similarity.measure import NO_ROW, Neighbours
 from maintainer.similarity.ranking import MOST_ROWS
-from maintainer.similarity.search import Walk, find_homes, search
-from maintainer.similarity.shortlist import Shortlist
+from maintainer.similarity.search import Batch
 from maintainer.similarity.space import make_space, ranges
 from maintainer.similarity.tree import Members, Tree, build_tree, enrol
 from maintainer.similarity.twins import first_twins
 
 NO_SKIP = np.empty(0, np.int64)
-# These decide how an answer is found, never what it is.
-MANY_QUERIES = 256
-CACHED_CELLS = 100_000
-SHARE_OF_WORK = 500_000
-SHARES_A_THREAD = 8
 
 
 @dataclass(frozen=True)
@@ -67,17 +61,11 @@ class HeomIndex:
         size = len(self._first_twins if rows is None else rows)
         if not (size and k and len(queries)):
             return Neighbours(np.full(shape, NO_ROW, np.int32), np.full(shape, np.inf))
-        tree, members = self._narrow(rows, len(queries), k)
+        tree, members = self._narrow(rows, len(queries))
         found = Neighbours(np.empty(shape, np.int32), np.empty(shape))
-        wanted = min(int(k) + bool(len(skip)), size)
-        bits = queries.view(np.int64)
-
-        def answer(order: Ints) -> None:
-            memory = Walk.empty(tree), Shortlist.empty(wanted, size)
-            search(self._space, tree, members, *memory, queries, bits, order, skip, wanted, found)
-
-        work = len(queries) * (min(size, 20_000) * queries.shape[1] // 64 + 16 * wanted)
-        in_threads(answer, _shares(self._order(tree, members, queries, skip), work))
+        batch = Batch(queries, queries.view(np.int64), skip, *found)
+        job = Job(self._space, tree, members, batch, min(int(k) + bool(len(skip)), size), size)
+        job.run(self._homes(skip))
         return found
 
     def _check(self, queries: Floats, among: Mask | None, skip: Ints | None) -> None:
@@ -96,43 +84,27 @@ class HeomIndex:
         tree = build_tree(self._space, distinct.nonzero()[0])
         return tree, enrol(tree, rows, self._first_twins)
 
-    def _narrow(self, rows: Ints | None, queries: int, k: int) -> tuple[Tree, Members]:
+    def _narrow(self, rows: Ints | None, queries: int) -> tuple[Tree, Members]:
         """Give the rows a tree of their own if that costs less than stepping over the others."""
         if rows is None:
             return self._tree, self._members
         others = len(self._first_twins) - len(rows)
+        # A walk slows with the cases that it passes; planting costs a little for each row.
         if queries * min(others / len(rows), 8) > len(rows) / 2 + 300:
             return self._plant(rows)
         return self._tree, enrol(self._tree, rows, self._first_twins)
 
-    def _order(self, tree: Tree, members: Members, queries: Floats, skip: Ints) -> Ints:
-        """Put like queries together: they read the same leaves, and equal ones share an answer."""
-        order = np.arange(len(queries))
-        if len(queries) < MANY_QUERIES:
-            return order
-        if len(skip) and skip.min() >= 0:
-            homes = self._tree.slots[self._first_twins.take(skip, mode="clip")]
-        elif tree.leaves.size > CACHED_CELLS:
-            homes = np.empty(len(queries), np.int32)
-            find_homes(self._space, tree, members, Walk.empty(tree), queries, homes)
-        else:
-            return order
-        return np.sort(homes.astype(np.int64) << 32 | order) & 0xFFFFFFFF
+    def _homes(self, skip: Ints) -> Ints | None:
+        """A query that skips a row is most likely that row, whose slot is known."""
+        if len(skip) < MANY_QUERIES or skip.min() < 0:
+            return None
+        return self._tree.slots[self._first_twins.take(skip, mode="clip")]
 
 
 def _plain(array: Any, dtype: type) -> Any:
     """Give kernels one kind of array, for each other kind would compile them anew."""
     array = np.ascontiguousarray(array, dtype)
     return array if array.flags.writeable else array.copy()
-
-
-def _shares(order: Ints, work: int) -> list[Ints]:
-    count = min(work // SHARE_OF_WORK, len(order))
-    return (
-        [order]
-        if count < 2
-        else np.array_split(order, min(count, SHARES_A_THREAD * thread_count()))
-    )
 
 
 def _own_scaling(cases: Cases, values: Floats) -> Scaling:

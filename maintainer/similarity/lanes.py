@@ -12,6 +12,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from maintainer.compiled import inlined
+
 WIDTH = 32
 
 Lanes = Any  # a vector, which exists only inside kernels
@@ -49,10 +51,12 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _pointer(
+    context: Any, builder: Any, signature: Any, arguments: Any, length: int = WIDTH
+) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     if context.enable_boundscheck:
-        for place in (arguments[1], builder.add(arguments[1], _I64(WIDTH - 1))):
+        for place in (arguments[1], builder.add(arguments[1], _I64(length - 1))):
             cgutils.do_boundscheck(context, builder, place, array.nitems)
     vector = context.get_value_type(LanesType(signature.args[0].dtype))
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
@@ -77,12 +81,37 @@ def store(typing: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 
 @_operation
-def repeated(typing: Any, value: Any) -> Any:
-    def emit(builder: Any, value: Any) -> Any:
-        first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _I32(0))
-        return builder.shuffle_vector(first, first, _INDICES(None))
+def prefetch(typing: Any, array: Any, place: Any) -> Any:
+    """Start fetching a number from memory, to be used soon."""
 
-    return LanesType(value)(value), _plain(emit)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        vector = _pointer(context, builder, signature, arguments, length=1)
+        address = builder.bitcast(vector, cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+    return types.void(array, types.int64), emit
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _I32(0))
+    return builder.shuffle_vector(first, first, _INDICES(None))
+
+
+@_operation
+def repeated(typing: Any, value: Any) -> Any:
+    return LanesType(value)(value), _plain(_repeat)
+
+
+@_operation
+def spread(typing: Any, array: Any, place: Any) -> Any:
+    """Repeat one number of an array, counting `place` as `load` does."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = _pointer(context, builder, signature, arguments, length=1)
+        number = builder.bitcast(vector, context.get_value_type(array.dtype).as_pointer())
+        return _repeat(builder, builder.load(number))
+
+    return LanesType(array.dtype)(array, types.int64), emit
 
 
 def _pairwise(emit: Operation) -> Operation:
@@ -102,6 +131,14 @@ within_or_one = _pairwise(
 
 
 @_operation
+def plus_square(typing: Any, total: Any, lanes: Any) -> Any:
+    def emit(builder: Any, total: Any, a: Any) -> Any:
+        return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", a.type, a, a, total)
+
+    return total(total, total), _plain(emit)
+
+
+@_operation
 def at_most(typing: Any, lanes: Any, limit: Any) -> Any:
     """Return a bit for each lane, set where the first vector is at most the second."""
 
@@ -117,11 +154,6 @@ def shifted(typing: Any, lanes: Any) -> Any:
     """Move each number up a lane. The last drops out, and 0 comes in."""
     sources = _INDICES([WIDTH, *range(WIDTH - 1)])
     return lanes(lanes), _plain(lambda builder, a: builder.shuffle_vector(a, a.type(None), sources))
-
-
-@_operation
-def in_lane(typing: Any, lanes: Any, lane: Any) -> Any:
-    return lanes.dtype(lanes, types.int64), _plain(ir.IRBuilder.extract_element)
 
 
 def _reduction(name: str) -> Operation:
@@ -153,6 +185,12 @@ def lowest_lane(typing: Any, lanes: Any, bits: Any) -> Any:
 
 
 @_operation
+def whole(typing: Any, number: Any) -> Any:
+    """Return an int64. Given a bare constant, numba compiles a function once more for it."""
+    return types.int64(types.int64), _plain(lambda builder, number: number)
+
+
+@_operation
 def count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), _plain(ir.IRBuilder.ctpop)
 
@@ -161,3 +199,9 @@ def count_bits(typing: Any, bits: Any) -> Any:
 def first_bit(typing: Any, bits: Any) -> Any:
     emit = _plain(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
     return types.int64(types.int64), emit
+
+
+@inlined
+def prefetch_row(table: Any, row: int) -> None:
+    prefetch(table, row * table.shape[1])
+    prefetch(table, (row + 1) * table.shape[1] - 1)

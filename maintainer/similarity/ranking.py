@@ -22,8 +22,7 @@ FEW = 2 * WIDTH
 @inlined
 def make_key(square: float, row: int) -> int:
     rounded = (np.float64(square).view(np.int64) + ROUNDING) >> DROPPED_BITS
-    key: int = ((rounded << ROW_BITS) ^ SIGN) | row
-    return key
+    return int((rounded << ROW_BITS) ^ SIGN) | row
 
 
 @inlined
@@ -43,7 +42,7 @@ def sort_keys(keys: Ints, size: int, spare: Ints, ends: Ints) -> None:
 
     This is quicksort, without the branches on keys that a processor cannot predict.
     """
-    start, depth = np.int64(0), 0
+    start, depth = lanes.whole(0), 0
     ends[0] = size
     while depth >= 0:
         end = ends[depth]

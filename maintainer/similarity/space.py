@@ -56,7 +56,8 @@ def ranges(values: Floats) -> tuple[Floats, Floats]:
 def _medians(sample: Floats, otherwise: Floats) -> Floats:
     known = np.count_nonzero(sample == sample, axis=0)
     ordered = np.sort(np.vstack([sample, otherwise]), axis=0)  # NaN goes last
-    return ordered[known // 2, np.arange(len(known))]
+    medians: Floats = ordered[known // 2, np.arange(len(known))]
+    return medians
 
 
 def _in_units(values: Floats, units: Floats) -> Floats:
@@ -130,7 +131,7 @@ def place(space: Space, queries: Floats, q: int, exact: Floats, rough: Floats) -
 
 
 @inlined
-def widened(square: float, slack: float, features: int) -> np.float32:
+def widened(square: np.float32, slack: float, features: int) -> np.float32:
     """Return the greatest rough square of any case as near as one whose rough square is given.
 
     A rough gap is off by at most 2 ** -23 of itself plus as much of the query's value, and each

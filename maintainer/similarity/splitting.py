@@ -4,11 +4,13 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import bare_kernel, inlined
-from maintainer.similarity.lanes import WIDTH
+from maintainer.similarity.lanes import WIDTH, whole
 
 SAMPLE = 32
 MISSING = np.float32(-1)  # where a missing value stands when points are divided
 FEWEST_CHILDREN = 4
+# With many axes, full leaves matter more than tight boxes. So the last cuts aim at them.
+PACKED, PACKED_AXES = 8 * WIDTH, 10
 
 
 def split(points: Floats, limits: Floats) -> tuple[Ints, Ints, Ints]:
@@ -43,11 +45,13 @@ def _split(
 ) -> None:
     size = len(order)
     seams[0] = seams[size] = 1
-    start, end = np.int64(0), size
+    start, end = whole(0), size
     while start < size:
         if end - start > WIDTH:
             axis, threshold = _choose_cut(points, limits, order, start, end, sample, spreads)
             cut = _partition(points, order, start, end, axis, threshold, spare)
+            if end - start <= PACKED and limits[axis] and len(limits) >= PACKED_AXES:
+                cut = _pack(points, order, start, cut, end, axis, spare)
             seams[cut] = max(seams[start], seams[end]) + 1
             end = cut
         else:
@@ -71,8 +75,7 @@ def _choose_cut(
     for i in range(size):
         point = order[start + i * (end - start) // size]
         for axis in range(len(spreads)):
-            value = points[point, axis]
-            sample[i, axis] = value if value == value else MISSING
+            sample[i, axis] = _position(points, point, axis)
     for axis in range(len(spreads)):
         spreads[axis] = 0
     for i in range(1, size):
@@ -108,6 +111,31 @@ def _partition(
     for i in range(above):
         order[cut + i] = spare[i]
     return cut if start < cut < end else (start + end) // 2
+
+
+@inlined
+def _pack(
+    points: Floats, order: Ints, start: int, cut: int, end: int, axis: int, spare: Ints
+) -> int:
+    """Move a cut to the nearest place where it costs no extra leaf."""
+    free = (start - end) % WIDTH
+    full = start + max((cut - start + (free + WIDTH) // 2) // WIDTH, 1) * WIDTH
+    if full >= end:
+        full -= WIDTH
+    target = min(max(cut, full - free), full)
+    while cut != target:
+        start, end = (cut, end) if cut < target else (start, cut)
+        total = 0.0
+        for i in range(start, end):
+            total += _position(points, order[i], axis)
+        cut = _partition(points, order, start, end, axis, total / (end - start), spare)
+    return cut
+
+
+@inlined
+def _position(points: Floats, point: int, axis: int) -> float:
+    value = points[point, axis]
+    return float(value if value == value else MISSING)
 
 
 @bare_kernel

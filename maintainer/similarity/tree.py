@@ -62,7 +62,8 @@ def enrol(tree: Tree, rows: Ints, first_twins: Ints) -> Members:
 
 
 def _branch(seams: Ints) -> Ints:
-    levels, first = [], 0
+    levels: list[Ints] = []
+    first = 0
     while not levels or len(seams) > 2:
         starts = group(seams)
         levels.append(first + starts[:-1])
@@ -129,9 +130,15 @@ def _bounds(tree: Tree, branch: int, axis: int) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def _add_terms(total: Lanes, query: Lanes, values: Lanes, limit: float) -> Lanes:
+def add_terms(total: Lanes, query: Lanes, values: Lanes, limit: Lanes) -> Lanes:
     gaps = lanes.minus(query, values)
-    return lanes.plus(total, lanes.within_or_one(lanes.times(gaps, gaps), lanes.repeated(limit)))
+    return lanes.plus(total, lanes.within_or_one(lanes.times(gaps, gaps), limit))
+
+
+@inlined
+def next_check(axis: int, axes: int) -> int:
+    """Return the axis at which to see next whether every lane is out already."""
+    return axes if axes - axis < 2 * AXES_BETWEEN_CHECKS else axis + AXES_BETWEEN_CHECKS
 
 
 @inlined
@@ -139,10 +146,10 @@ def box_squares(space: Space, tree: Tree, branch: int, query: Floats) -> Lanes:
     """Return for each child a rough square that none of its cases is below."""
     total = lanes.repeated(np.float32(0))
     for axis in range(len(query)):
-        value = lanes.repeated(query[axis])
+        value = lanes.spread(query, axis)
         lows, highs = _bounds(tree, branch, axis)
         nearest = lanes.smaller(lanes.larger(value, lows), highs)
-        total = _add_terms(total, value, nearest, space.box_limits[axis])
+        total = add_terms(total, value, nearest, lanes.spread(space.box_limits, axis))
     return total
 
 
@@ -151,12 +158,12 @@ def case_squares(
     space: Space, tree: Tree, leaf: int, query: Floats, wanted: int, cutoff: np.float32
 ) -> tuple[Lanes, int]:
     """Return a leaf's rough squares, and which of the wanted lanes are within the cutoff."""
-    total, axes, axis = lanes.repeated(np.float32(0)), len(query), 0
-    while wanted and axis < axes:
-        stop = axes if axes - axis < 2 * AXES_BETWEEN_CHECKS else axis + AXES_BETWEEN_CHECKS
-        while axis < stop:
+    total, axes, start = lanes.repeated(np.float32(0)), len(query), lanes.whole(0)
+    while wanted and start < axes:
+        stop = next_check(start, axes)
+        for axis in range(start, stop):
             values = lanes.load(tree.leaves, (leaf * axes + axis) * WIDTH)
-            total = _add_terms(total, lanes.repeated(query[axis]), values, space.case_limits[axis])
-            axis += 1
-        wanted &= lanes.at_most(total, lanes.repeated(cutoff))
+            limit = lanes.spread(space.case_limits, axis)
+            total = add_terms(total, lanes.spread(query, axis), values, limit)
+        start, wanted = stop, wanted & lanes.at_most(total, lanes.repeated(cutoff))
     return total, wanted

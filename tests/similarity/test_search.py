@@ -1,11 +1,11 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-from similarity import naive_heom
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from similarity import naive_heom
 from similarity.naive_heom import cases_of
 
 from maintainer.errors import InputError
@@ -58,10 +58,8 @@ def assert_same(found, expected):
     np.testing.assert_array_equal(found[1], expected[1])
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(searches())
-def test_any_search_is_the_start_of_the_naive_ranking(search):
-    cases, queries, k, among, skip = search
+def assert_naive(cases, queries, k, among, skip):
+    """Distances must be the naive ones, rounded, and the answer their naive ranking."""
     index = Heom().fit(cases)
     everything = index.nearest(queries, len(cases))
     rounded = np.full(everything.distances.shape, np.nan)
@@ -72,6 +70,26 @@ def test_any_search_is_the_start_of_the_naive_ranking(search):
     np.testing.assert_allclose(rounded, naive_heom.distances(cases, queries), rtol=1e-9)
     assert_same(found, naive_heom.first(rounded, k, among, skip))
     assert (found.rows.dtype, found.distances.dtype) == (np.int32, np.float64)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(searches())
+def test_any_search_is_the_start_of_the_naive_ranking(search):
+    assert_naive(*search)
+
+
+@pytest.mark.parametrize("k", [1, 10, 40])
+@pytest.mark.parametrize("kinds", [["real"], ["flag"], ["real", "real", "grid", "category"]])
+def test_so_is_a_search_among_so_many_features_that_boxes_rule_out_nothing(kinds, k):
+    random, kinds = np.random.default_rng(k), kinds * (24 // len(kinds))
+    values = np.column_stack([COLUMNS[kind](random, 3000) for kind in kinds]).astype(float)
+    values[::50, 0] = np.nan
+    cases = cases_of(values, [j for j, kind in enumerate(kinds) if kind in NOMINAL])
+    own = random.integers(0, 3000, 300)
+    queries = values[own]
+    queries[7, 1], queries[8], queries[9] = np.nan, np.nan, queries[9] * 100
+
+    assert_naive(cases, queries, k, random.random(3000) < 0.95, own)
 
 
 @pytest.mark.parametrize("start", [0, 360, 17_000_000_000])
