@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maintainer.arrays import Floats, Ints, Mask
 
@@ -69,6 +71,28 @@ class Cases:
         """Which features are categories."""
         return np.array([feature.categories is not None for feature in self.features], bool)
 
+    @cached_property
+    def blank(self) -> Mask:
+        """Which cases have no known feature."""
+        return np.asarray(np.isnan(self.values).all(axis=1))
+
+    @cached_property
+    def twins(self) -> Ints:
+        """For each case, the first row with the same features. A blank case is nobody's twin."""
+        cells = np.where(np.isnan(self.values), np.inf, self.values + 0.0)  # + 0.0 folds -0.0
+        rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()
+        return np.where(self.blank, np.arange(len(self)), _first_equal(rows))
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each case, the first row with the same features and the same label."""
+        return _first_equal(self.twins * (len(self.classes) + 1) + self.labels + 1)
+
+    @property
+    def distinct(self) -> Mask:
+        """Which cases are no copy of an earlier one."""
+        return np.asarray(self.originals == np.arange(len(self)))
+
     def take(self, rows: Ints | Mask) -> "Cases":
         """Return some of the cases, with every code unchanged."""
         return replace(
@@ -83,6 +107,11 @@ class Cases:
         """Count the labelled cases of each class."""
         labels = self.labels if among is None else self.labels[among]
         return np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+
+
+def _first_equal(keys: NDArray[Any]) -> Ints:
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
 
 
 @dataclass(frozen=True, eq=False)

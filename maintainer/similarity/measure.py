@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
+from maintainer.plan.proposal import Scaling
 
 NO_ROW = -1
 
@@ -17,6 +18,10 @@ class Neighbours(NamedTuple):
 
 class Index(Protocol):
     """A measure fitted to some cases, ready to search them."""
+
+    @property
+    def scaling(self) -> Scaling:
+        """The ranges that were learned, for a revision to store."""
 
     def nearest(
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None

@@ -1,0 +1,118 @@
+"""Which cases are held out together, and when."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from maintainer.arrays import Ints, Mask
+from maintainer.cases import NO_SUBJECT, Cases
+from maintainer.config import ScanSettings
+
+HOLDOUT_ABOVE = 50_000  # groups; a larger base needs only one holdout
+REPEATS_UNTIL = 2_000  # a small base repeats its folds until about this many answers are given
+MOST_REPEATS = 4
+
+
+def groups_of(cases: Cases) -> Ints:
+    """Number the cases that must share a fold: twins, and each subject's. In order of first row."""
+    links = cases.twins
+    rows = np.flatnonzero(cases.subjects != NO_SUBJECT)
+    if len(rows):
+        _, first, subject = np.unique(cases.subjects[rows], return_index=True, return_inverse=True)
+        ends = np.append(np.arange(len(cases)), rows), np.append(links, rows[first][subject])
+        graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(cases), len(cases)))
+        links = connected_components(graph, directed=False)[1]
+    return np.unique(links, return_inverse=True)[1]
+
+
+class Split(NamedTuple):
+    """A training set: all but some folds of one partition."""
+
+    repeat: int
+    without: tuple[int, ...]
+
+
+Test = tuple[Split, int]  # a training set, and the fold that it answers
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Nested folds. Inner tests choose a candidate; outer tests measure that choosing.
+
+    The training set without folds i and j serves as an inner one for both, and the outer sets
+    serve as the inner ones of the final choice, so five folds cost 15 runs and not 30.
+    """
+
+    groups: Ints
+    partitions: Ints  # repeats by cases: each case's fold
+    folds: int
+    is_holdout: bool
+    measurable: Mask  # by class
+
+    @classmethod
+    def draw(cls, cases: Cases, settings: ScanSettings) -> "Design":
+        groups, folds = groups_of(cases), settings.evaluation.folds
+        count = int(groups.max(initial=-1)) + 1
+        is_holdout = count > HOLDOUT_ABOVE
+        usual = int(np.clip(round(REPEATS_UNTIL / max(count, 1)), 1, MOST_REPEATS))
+        repeats = 1 if is_holdout else settings.evaluation.repeats or usual
+        generator, strata = np.random.default_rng(settings.seed), _strata(cases, groups, count)
+        partitions = np.array([_deal(strata, folds, generator)[groups] for _ in range(repeats)])
+        tested = [partitions[0] == fold for fold in (0, 1)] if is_holdout else [groups >= 0]
+        sizes = np.min([_groups_per_class(cases, groups, rows) for rows in tested], axis=0)
+        measurable = (sizes >= settings.guards.measurable_size) & (count >= 2 * folds)
+        return cls(groups, partitions, folds, is_holdout, measurable)
+
+    def outer_tests(self) -> list[Test]:
+        folds = range(1 if self.is_holdout else self.folds)
+        return [(Split(r, (fold,)), fold) for r in range(len(self.partitions)) for fold in folds]
+
+    def inner_tests(self, outer: Split | None) -> list[Test]:
+        """Return the tests that choose for an outer training set or, given None, for all cases."""
+        if self.is_holdout:
+            return [(Split(0, (0, 1)), 1)]
+        if outer is None:
+            return self.outer_tests()
+        [aside] = outer.without
+        pairs = (pair for pair in combinations(range(self.folds), 2) if aside in pair)
+        return [(Split(outer.repeat, pair), sum(pair) - aside) for pair in pairs]
+
+    def held_out(self, split: Split) -> Mask:
+        return np.isin(self.partitions[split.repeat], split.without)
+
+    def describe(self) -> str:
+        shared = " A subject's cases, and cases with identical features, are held out together."
+        if self.is_holdout:
+            return (
+                f"One case in {self.folds} was set aside untouched and gives the headline. As many"
+                " again chose the policy and the size." + shared
+            )
+        repeats = len(self.partitions)
+        again = f", with {repeats} different splits" if repeats > 1 else ""
+        return (
+            f"The cases were split into {self.folds} parts, and each part was answered by a base"
+            f" that was chosen and reduced without seeing it{again}." + shared
+        )
+
+
+def _groups_per_class(cases: Cases, groups: Ints, rows: Mask) -> Ints:
+    classes = len(cases.classes)
+    return np.bincount(np.unique((groups * classes + cases.labels)[rows]) % classes, None, classes)
+
+
+def _strata(cases: Cases, groups: Ints, count: int) -> Ints:
+    """Give each group its rarest class, so that rare classes are spread over all folds."""
+    rarity = np.argsort(np.argsort(cases.class_sizes(cases.distinct), kind="stable"))
+    strata = np.full(count, len(rarity))
+    np.minimum.at(strata, groups, rarity[cases.labels])
+    return strata
+
+
+def _deal(strata: Ints, folds: int, generator: np.random.Generator) -> Ints:
+    dealt = np.empty(len(strata), np.int8)
+    dealt[np.lexsort((generator.random(len(strata)), strata))] = np.arange(len(strata)) % folds
+    return dealt

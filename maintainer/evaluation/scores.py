@@ -1,0 +1,103 @@
+"""Paired differences between the never-pruned base and many candidates, with standard errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maintainer.arrays import Floats, Ints, Mask
+from maintainer.compiled import kernel
+from maintainer.plan.figures import Comparison, Paired
+
+ACCURACY, BALANCED, RECALLS = 0, 1, 2  # columns; the recalls follow, one a class
+DIGITS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Candidates by measures, in points. A measure that cannot be taken is NaN."""
+
+    before: Floats
+    gains: Floats
+    errors: Floats
+    class_sizes: Ints
+    neighbours_kept: Floats  # candidates by (five nearest, very nearest)
+
+    def comparison(self, candidate: int, classes: tuple[str, ...]) -> Comparison:
+        def paired(measure: int) -> Paired:
+            before, gain = self.before[measure], self.gains[candidate, measure]
+            error = self.errors[candidate, measure]
+            return Paired(before=before, after=round(before + gain, DIGITS), standard_error=error)
+
+        taken = ~np.isnan(self.before)
+        return Comparison(
+            cases=int(self.class_sizes.sum()),
+            accuracy=paired(ACCURACY),
+            balanced_accuracy=paired(BALANCED) if taken[BALANCED] else None,
+            recalls={name: paired(m) for m, name in enumerate(classes, RECALLS) if taken[m]},
+            neighbours_kept=self.neighbours_kept[candidate, 0],
+            nearest_kept=self.neighbours_kept[candidate, 1],
+        )
+
+
+def score(
+    before: Floats,
+    after: Floats,
+    labels: Ints,
+    groups: Ints,
+    measurable: Mask,
+    neighbours_kept: Floats,
+) -> Scores:
+    """Compare how often each case was solved `before` with each row of `after`.
+
+    A case answered in several repeats enters once, by its mean; errors count a group once.
+    """
+    sizes = np.bincount(labels, minlength=len(measurable))
+    measurable = measurable & (sizes > 0)
+    with np.errstate(invalid="ignore"):
+        recalls = np.where(measurable, np.bincount(labels, before, len(sizes)) / sizes, np.nan)
+        balanced = np.nansum(recalls) / measurable.sum()
+    baseline = np.array([before.mean(), balanced, *recalls])
+    order = np.lexsort((labels, groups))
+    figures = _differences(before, after, labels, groups, order, sizes, measurable)
+    gains, errors = (np.where(np.isnan(baseline), np.nan, 100 * f).round(DIGITS) for f in figures)
+    return Scores((100 * baseline).round(DIGITS), gains, errors, sizes, neighbours_kept)
+
+
+@kernel
+def _differences(
+    before: Floats,
+    after: Floats,
+    labels: Ints,
+    groups: Ints,
+    order: Ints,
+    sizes: Ints,
+    measurable: Mask,
+) -> tuple[Floats, Floats]:
+    """Return mean differences, and their errors from each group's summed residuals."""
+    gains = np.zeros((len(after), RECALLS + len(sizes)))
+    errors, classes = np.zeros_like(gains), measurable.sum()
+    for c in range(len(after)):
+        gain, squares, counts = gains[c], errors[c], np.zeros(gains.shape[1])
+        for case, label in enumerate(labels):
+            difference = float(after[c, case]) - float(before[case])
+            gain[ACCURACY] += difference / len(labels)
+            gain[BALANCED] += difference / sizes[label] / classes * measurable[label]
+            gain[RECALLS + label] += difference / sizes[label]
+        overall = balanced = within = 0.0
+        for turn, case in enumerate(order):
+            label, difference = labels[case], float(after[c, case]) - float(before[case])
+            overall += (difference - gain[ACCURACY]) / len(labels)
+            within += (difference - gain[RECALLS + label]) / sizes[label]
+            ends_group = turn + 1 == len(order) or groups[order[turn + 1]] != groups[case]
+            if ends_group or labels[order[turn + 1]] != label:
+                squares[RECALLS + label] += within**2
+                counts[RECALLS + label] += 1
+                balanced, within = balanced + within / classes * measurable[label], 0.0
+            if ends_group:
+                squares[ACCURACY] += overall**2
+                squares[BALANCED] += balanced**2
+                counts[ACCURACY] = counts[BALANCED] = counts[ACCURACY] + 1
+                overall = balanced = 0.0
+        for measure, count in enumerate(counts):
+            squares[measure] = np.sqrt(squares[measure] * count / max(count - 1, 1))
+    return gains, errors

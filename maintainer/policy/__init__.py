@@ -1,0 +1,1 @@
+"""Composing steps into policies, the guards, and choosing among candidates."""

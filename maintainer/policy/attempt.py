@@ -1,0 +1,115 @@
+"""One training set: the candidates fitted on it, and their answers to its held-out cases."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from maintainer.arrays import Floats, Ints, Mask
+from maintainer.cases import Cases, Evidence
+from maintainer.clustering import PIVOT
+from maintainer.config import ScanSettings
+from maintainer.editing import Neighbourhood
+from maintainer.policy.floors import Floors
+from maintainer.policy.schedule import Schedule
+from maintainer.policy.steps import Step
+from maintainer.reasoning import Exam, Reasoner
+from maintainer.similarity import NO_ROW
+
+WATCHED_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A policy at a size."""
+
+    policy: str
+    steps: tuple[Step, ...]
+    share: float | None = None  # of the cases that the last step is given; None is its own cut
+    holds_ranges: bool = False  # also keep each feature's least and greatest case
+
+
+class Answers(NamedTuple):
+    """How a kept set did on each held-out case."""
+
+    solved: Mask
+    neighbours_kept: Floats  # two shares: of the five nearest cases, and of the very nearest
+    kept_share: float
+
+    @classmethod
+    def of(cls, exam: Exam, kept: Mask, solved: Mask | None = None) -> "Answers":
+        nearest = exam.graph.lists.rows[:, :WATCHED_NEIGHBOURS]
+        stay = np.append(kept, False)[nearest]
+        shares = np.array([stay.sum() / (nearest != NO_ROW).sum(), stay[:, 0].mean()])
+        return cls(exam.solved(kept) if solved is None else solved, shares, float(kept.mean()))
+
+
+class Attempt:
+    """Fits all that is learned on the training cases alone, and remembers what it has run."""
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        held_out: Mask,
+        settings: ScanSettings,
+        floors: Floors,
+        *,
+        keeps_pivots: bool,
+    ) -> None:
+        training = evidence.take(~held_out) if held_out.any() else evidence
+        self.rows, self.held_rows = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+        self.reasoner, self.floors = Reasoner.of(settings), floors
+        self.hood = Neighbourhood(self.reasoner.fit(training.cases), training.symptoms, settings)
+        self.exam = self.hood.solver.pose(evidence.cases.take(held_out), self.hood.graph.depth)
+        self.protected = training.protected.copy()
+        if keeps_pivots:
+            self.protected |= self.hood.clusters.roles == PIVOT
+        self.must_keep = self.protected | floors.must_keep(training.cases)
+        self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
+        self._answers: dict[tuple[tuple[Step, ...], int, bool, bool], Answers] = {}
+
+    def schedule(self, steps: tuple[Step, ...]) -> Schedule:
+        if steps not in self._schedules:
+            earlier = self.schedule(steps[:-1])
+            self._schedules[steps] = earlier.then(
+                steps[-1], self.hood, self.must_keep, self.floors.least
+            )
+        return self._schedules[steps]
+
+    def removed(self, candidate: Candidate) -> Ints:
+        schedule = self.schedule(candidate.steps)
+        most = int(len(self.rows) * (1 - self.floors.least_share) + 1e-9)
+        return schedule.removed(schedule.cut_for(candidate.share))[:most]
+
+    def kept(self, candidate: Candidate) -> Mask:
+        kept = np.ones(len(self.rows), bool)
+        kept[self.removed(candidate)] = False
+        return with_range_holders(self.hood.cases, kept) if candidate.holds_ranges else kept
+
+    def answers(self, candidate: Candidate, *, rescaled: bool = False) -> Answers:
+        """Answer the held-out cases; `rescaled`, as a tool would that sees only the kept ones."""
+        cut = self.schedule(candidate.steps).cut_for(candidate.share)
+        key = (candidate.steps, cut, candidate.holds_ranges, rescaled)
+        if key not in self._answers:
+            self._answers[key] = self.answers_of(self.kept(candidate), rescaled=rescaled)
+        return self._answers[key]
+
+    def answers_of(self, kept: Mask, *, rescaled: bool = False) -> Answers:
+        if not rescaled:
+            return Answers.of(self.exam, kept)
+        exam = self.reasoner.fit(self.hood.cases.take(kept)).pose(self.exam.problems, depth=1)
+        return Answers.of(self.exam, kept, exam.solved(np.ones(kept.sum(), bool)))
+
+
+def with_range_holders(cases: Cases, kept: Mask) -> Mask:
+    """Add few cases, so that every numeric feature's least and greatest value is kept."""
+    numbers = cases.values[:, ~cases.nominal]
+    holds = np.hstack([numbers == np.fmin.reduce(numbers), numbers == np.fmax.reduce(numbers)])
+    holds = holds[:, ~holds[kept].any(axis=0)]
+    rows, kept = np.flatnonzero(holds.any(axis=1)), kept.copy()
+    holds = holds[rows]
+    while holds.any():
+        best = holds.sum(axis=1).argmax()
+        kept[rows[best]] = True
+        holds = holds[:, ~holds[best]]
+    return kept

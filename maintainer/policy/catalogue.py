@@ -1,0 +1,104 @@
+"""Policies as their TOML files state them: the shipped ones, and a workspace's own."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import SerializeAsAny, ValidationError, field_validator, model_validator
+
+from maintainer.config import Settings, checked, parse_toml
+from maintainer.config.loading import faults_of
+from maintainer.errors import SettingsError, list_faults, unknown
+from maintainer.policy.steps import STEPS, Step
+
+NEVER_PRUNED = "never-pruned"
+
+
+class Policy(Settings):
+    """Either a list of steps, or a field of competitors to choose among."""
+
+    name: str
+    description: str = ""
+    source: str = ""
+    steps: tuple[SerializeAsAny[Step], ...] = ()
+    choose_size: bool = False  # take the size from the guards, and not from the last step
+    baseline: bool = False  # shown among competitors, never proposed
+    competitors: tuple[str, ...] = ()
+
+    @field_validator("steps", mode="before")
+    @classmethod
+    def _with_own_parameters(cls, given: Any) -> list[Step]:
+        if not isinstance(given, list | tuple):
+            raise ValueError("write each step as a [[steps]] table")
+        parsed = [_parse_step(step) for step in given]
+        faults = [
+            f"step {number}: {fault}"
+            for number, step in enumerate(parsed, 1)
+            if isinstance(step, list)
+            for fault in step
+        ]
+        if faults:
+            raise ValueError("".join(f"\n    {fault}" for fault in faults))
+        return [step for step in parsed if isinstance(step, Step)]
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if bool(self.steps) == bool(self.competitors):
+            raise ValueError("give either [[steps]] or competitors")
+        return self
+
+
+Catalogue = dict[str, Policy]
+
+
+def load_catalogue(own_folder: Path | None = None) -> Catalogue:
+    """Return the shipped policies and those in `own_folder`, each named after its file."""
+    catalogue = dict(_shipped())
+    for path in sorted(own_folder.glob("*.toml")) if own_folder else []:
+        if path.stem in catalogue or path.stem == NEVER_PRUNED:
+            raise SettingsError(f"Rename policies/{path.name}: a shipped policy has that name.")
+        catalogue[path.stem] = _parse(path.stem, path.read_text("utf-8", "replace"))
+    with_steps = [name for name, policy in catalogue.items() if policy.steps]
+    for policy in catalogue.values():
+        strangers = [name for name in policy.competitors if name not in with_steps]
+        if strangers:
+            faults = [unknown("competitor", name, with_steps) for name in strangers]
+            raise SettingsError(list_faults(f"Fix policies/{policy.name}.toml", faults))
+    return catalogue
+
+
+def find_policy(catalogue: Catalogue, name: str) -> Policy:
+    if name not in catalogue:
+        raise SettingsError(unknown("policy", name, catalogue))
+    return catalogue[name]
+
+
+@cache
+def _shipped() -> Catalogue:
+    texts = {
+        resource.name.removesuffix(".toml"): resource.read_text("utf-8")
+        for resource in files("maintainer.policies").iterdir()
+        if resource.name.endswith(".toml")
+    }
+    return {name: _parse(name, texts[name]) for name in sorted(texts)}
+
+
+def _parse(name: str, text: str) -> Policy:
+    source = f"policies/{name}.toml"
+    return checked(Policy, parse_toml(text, source) | {"name": name}, source)
+
+
+def _parse_step(given: Any) -> Step | list[str]:
+    """Return the step, or its faults."""
+    if isinstance(given, Step):
+        return given
+    name = given.get("step") if isinstance(given, dict) else None
+    if not isinstance(name, str):
+        return [f'name it with step = "...". Valid: {", ".join(STEPS)}.']
+    if name not in STEPS:
+        return [unknown("step", name, STEPS)]
+    try:
+        return STEPS[name].model_validate(given)
+    except ValidationError as error:
+        return faults_of(STEPS[name], error)

@@ -1,0 +1,75 @@
+"""The candidates that a scan tries: which policies, at which sizes."""
+
+from dataclasses import dataclass
+
+from maintainer.cases import Evidence
+from maintainer.config import Objective, ScanSettings
+from maintainer.policy.attempt import Candidate
+from maintainer.policy.catalogue import NEVER_PRUNED, Catalogue, Policy, find_policy
+from maintainer.policy.steps import Step
+
+WHOLE = Candidate(NEVER_PRUNED, ())
+SYMPTOM_POLICY = "master-symptom"
+ALWAYS_SHOWN = (SYMPTOM_POLICY, "footprint", "random")
+COPIES = Step(step="duplicates")
+
+# Shares kept. They thin out towards the bottom, where a step up costs few cases.
+FINE_SIZES = (
+    *(0.93, 0.85, 0.77, 0.69, 0.61, 0.54, 0.47, 0.41, 0.35, 0.3, 0.25, 0.2, 0.16, 0.125),
+    *(0.095, 0.07, 0.05, 0.035, 0.023, 0.015, 0.009, 0.005, 0.002),
+)
+COARSE_SIZES = (0.77, 0.54, 0.35, 0.2, 0.095)
+
+
+@dataclass(frozen=True)
+class Field:
+    """The policy that was asked for, and the competitors that run beside it."""
+
+    requested: Policy
+    policies: tuple[Policy, ...]
+    objective: Objective
+    opening: tuple[Step, ...]  # master-symptom deletion, for a field to apply where it passes
+    drops_copies: bool
+    budget_share: tuple[float, ...]
+
+    @classmethod
+    def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> "Field":
+        requested = find_policy(catalogue, settings.policy)
+        names = dict.fromkeys([*(requested.competitors or [requested.name]), *ALWAYS_SHOWN])
+        objective, cases = Objective.parse(settings.objective), evidence.cases
+        opens = SYMPTOM_POLICY in requested.competitors and evidence.symptoms.shape[1] > 0
+        budget = 0.98 * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
+        return cls(
+            requested,
+            tuple(catalogue[name] for name in names),
+            objective,
+            catalogue[SYMPTOM_POLICY].steps if opens else (),
+            # To one nearest neighbour a copy adds nothing, so no competitor need carry it.
+            drops_copies=bool(requested.competitors) and settings.reasoner.k == 1,
+            budget_share=(budget,) if objective.kind == "budget" and budget < 1 else (),
+        )
+
+    def candidates(self, opening: tuple[Step, ...]) -> list[Candidate]:
+        """List the never-pruned base, then each policy at its own cut and at falling sizes."""
+        listed = [WHOLE]
+        for policy in self.policies:
+            if policy.name == SYMPTOM_POLICY:
+                listed.append(Candidate(policy.name, policy.steps))
+                continue
+            steps = (*opening, *(COPIES,) * (self.drops_copies and policy.steps[0] != COPIES))
+            grid = FINE_SIZES if policy.choose_size or policy is self.requested else COARSE_SIZES
+            sizes = sorted({*grid, *self.budget_share}, reverse=True)
+            own_cut = [] if policy.choose_size else [None]
+            listed += [Candidate(policy.name, steps + policy.steps, s) for s in [*own_cut, *sizes]]
+        return listed
+
+    def may_propose(self, candidate: Candidate, objective: Objective) -> bool:
+        """Say whether a candidate may be the plan, or only stands in the report."""
+        requested = self.requested
+        if candidate is WHOLE:
+            return bool(requested.competitors) or requested.choose_size
+        if requested.competitors:
+            policy = next(policy for policy in self.policies if policy.name == candidate.policy)
+            return policy.name in requested.competitors and not policy.baseline
+        is_sized = requested.choose_size or objective.kind != "smallest"
+        return candidate.policy == requested.name and (is_sized or candidate.share is None)

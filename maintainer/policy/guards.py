@@ -1,0 +1,105 @@
+"""The guards that decide a plan, applied to many candidates at once and worded for one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maintainer.arrays import Floats, Mask
+from maintainer.config import Guards
+from maintainer.evaluation import ACCURACY, BALANCED, RECALLS, Scores
+from maintainer.plan.figures import GuardResult
+
+SIGNIFICANT = 1.64  # standard errors: one-sided, at 5%
+SLACK = 1e-4  # points; a loss exactly at its limit passes, whatever the rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """A base's guards, with each class's own limits laid out beside the scores' columns."""
+
+    guards: Guards
+    classes: tuple[str, ...]
+    limits: Floats
+    significant_limits: Floats
+
+    @classmethod
+    def of(cls, guards: Guards, classes: tuple[str, ...]) -> "Judge":
+        own = [guards.for_class(label) for label in classes]
+        overall = [guards.accuracy_loss, guards.balanced_accuracy_loss]
+        limits = np.array(overall + [limit.recall_loss for limit in own])
+        significant = np.array([limit.significant_recall_loss for limit in own])
+        return cls(guards, classes, limits, significant)
+
+    def failures(self, scores: Scores) -> Mask:
+        """Return candidates by measures: where a guard fails. What is not measured cannot fail."""
+        losses = -scores.gains
+        losses[:, ACCURACY] += scores.errors[:, ACCURACY]
+        fails = losses > self.limits + SLACK
+        recall_losses = losses[:, RECALLS:]
+        fails[:, RECALLS:] &= recall_losses * scores.class_sizes / 100 > 1 + SLACK
+        is_significant = recall_losses > SIGNIFICANT * scores.errors[:, RECALLS:]
+        fails[:, RECALLS:] |= is_significant & (recall_losses > self.significant_limits + SLACK)
+        return fails
+
+    def passes(self, scores: Scores) -> Mask:
+        return np.asarray(~self.failures(scores).any(axis=1) & self._keeps_neighbours(scores))
+
+    def verdicts(self, scores: Scores, candidate: int) -> list[GuardResult]:
+        """Word each guard's verdict on one candidate."""
+        fails = self.failures(scores)[candidate]
+        results = [
+            self._result(scores, candidate, m, not fails[m], self._rule(scores, candidate, m))
+            for m in np.flatnonzero(~np.isnan(scores.before)).tolist()
+        ]
+        if (least := self.guards.min_neighbours_kept) is not None:
+            kept = scores.neighbours_kept[candidate, 0]
+            detail = f"Queries keep {kept:.0f}% of their five nearest cases; {least:.0%} must stay."
+            passed = bool(self._keeps_neighbours(scores)[candidate])
+            results.append(GuardResult(guard="neighbours", passed=passed, detail=detail))
+        return results
+
+    def clear_verdicts(self, scores: Scores, *, with_recalls: bool) -> list[GuardResult]:
+        """Judge a second opinion on one candidate: it fails only a guard that it clearly misses.
+
+        That takes a loss past the limit by more than chance explains, and more than one case.
+        """
+        losses, errors = -scores.gains[0], scores.errors[0]
+        sizes = scores.class_sizes
+        cases = np.array([sizes.sum(), sizes.sum(), *sizes])
+        fails = (losses - SIGNIFICANT * errors > self.limits + SLACK) & (losses * cases > 101)
+        measures = np.flatnonzero(~np.isnan(scores.before[: None if with_recalls else RECALLS]))
+        rule = "it fails on losing more than {:g} beyond what chance explains ({:.1f})"
+        return [
+            self._result(
+                scores, 0, m, not fails[m], rule.format(self.limits[m], SIGNIFICANT * errors[m])
+            )
+            for m in measures.tolist()
+        ]
+
+    def _keeps_neighbours(self, scores: Scores) -> Mask:
+        least = 100 * (self.guards.min_neighbours_kept or 0)
+        return np.asarray(scores.neighbours_kept[:, 0] >= least - SLACK)
+
+    def _rule(self, scores: Scores, candidate: int, measure: int) -> str:
+        limit = f"it may lose {self.limits[measure]:g}"
+        if measure == ACCURACY:
+            return f"{limit}, with {scores.errors[candidate, measure]:.1f} added for uncertainty"
+        if measure == BALANCED:
+            return limit
+        significant = self.significant_limits[measure - RECALLS]
+        return f"{limit} or one case, and {significant:g} where chance cannot explain the loss"
+
+    def _result(
+        self, scores: Scores, candidate: int, measure: int, passed: bool, rule: str
+    ) -> GuardResult:
+        before, gain = scores.before[measure], scores.gains[candidate, measure]
+        label = self.classes[measure - RECALLS] if measure >= RECALLS else None
+        subject = {ACCURACY: "Accuracy", BALANCED: "Balanced accuracy"}.get(measure)
+        change = f"{'gains' if gain > 0 else 'loses'} {abs(gain):.1f} points"
+        figures = f"{change}, from {before:.1f}% to {before + gain:.1f}%"
+        detail = f"{subject or f'Recall of {label}'} "
+        detail += f"{figures}; {rule}." if abs(gain) >= 0.05 else f"stays at {before:.1f}%; {rule}."
+        guard = subject.lower() if subject else "recall"
+        return GuardResult.model_validate(
+            {"guard": guard, "label": label, "passed": passed, "detail": detail}
+        )

@@ -1,0 +1,88 @@
+"""Nested evaluation: every training set's attempt, and the tests that pool them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from maintainer.arrays import Floats, Mask
+from maintainer.cases import Evidence
+from maintainer.clustering import one_thread
+from maintainer.compiled import in_threads
+from maintainer.config import ScanSettings
+from maintainer.evaluation import Design, Scores, Split
+from maintainer.evaluation.folds import Test
+from maintainer.policy.attempt import Answers, Attempt, Candidate
+from maintainer.policy.field import WHOLE
+from maintainer.policy.floors import Floors
+from maintainer.policy.guards import Judge
+from maintainer.policy.tally import Paper, tally
+
+Progress = Callable[[int, int], None]
+
+
+class Trial:
+    """Labelled evidence and its folds. The split None stands for all the cases."""
+
+    def __init__(self, evidence: Evidence, settings: ScanSettings, *, keeps_pivots: bool) -> None:
+        cases = evidence.cases
+        self.evidence, self.settings, self.keeps_pivots = evidence, settings, keeps_pivots
+        self.design = Design.draw(cases, settings)
+        self.floors = Floors.of(evidence, settings.guards, self.design.measurable)
+        self.judge = Judge.of(settings.guards, cases.classes)
+        self._attempts: dict[Split | None, Attempt] = {}
+
+    @property
+    def is_measurable(self) -> bool:
+        """With one class every base is right, and with none measurable no base is known to be."""
+        return bool(self.design.measurable.any()) and len(self.evidence.cases.classes) > 1
+
+    def attempt(self, split: Split | None) -> Attempt:
+        if split not in self._attempts:
+            size = len(self.evidence.cases)
+            held_out = self.design.held_out(split) if split else np.zeros(size, bool)
+            self._attempts[split] = Attempt(
+                self.evidence, held_out, self.settings, self.floors, keeps_pivots=self.keeps_pivots
+            )
+        return self._attempts[split]
+
+    def run(
+        self, work: Iterable[tuple[Split, Sequence[Candidate]]], progress: Progress | None = None
+    ) -> None:
+        """Fit and test candidates ahead of their use, a split to a thread."""
+        jobs: dict[Split, dict[Candidate, None]] = {}
+        for split, candidates in work:
+            jobs.setdefault(split, {WHOLE: None}).update(dict.fromkeys(candidates))
+        finished = count(1)
+
+        def run_one(split: Split) -> None:
+            attempt = self.attempt(split)
+            for candidate in jobs[split]:
+                attempt.answers(candidate)
+            attempt.hood.forget()
+            if progress:
+                progress(next(finished), len(jobs))
+
+        with one_thread():
+            in_threads(run_one, sorted(jobs, key=lambda split: len(split.without)))
+
+    def compare(
+        self, tests: Sequence[Test], candidates: Sequence[Candidate], *, rescaled: bool = False
+    ) -> tuple[Scores, Floats]:
+        """Score the same candidates on every test, and return their shares kept."""
+        answers = [
+            [self.attempt(split).answers(candidate, rescaled=rescaled) for candidate in candidates]
+            for split, _ in tests
+        ]
+        return self.pool(tests, answers)
+
+    def pool(
+        self, tests: Sequence[Test], answers: Sequence[Sequence[Answers]], only: Mask | None = None
+    ) -> tuple[Scores, Floats]:
+        papers = [self._paper(*test) for test in tests]
+        return tally(papers, answers, self.evidence.cases.labels, self.design, only)
+
+    def _paper(self, split: Split, fold: int) -> Paper:
+        attempt = self.attempt(split)
+        counted = self.design.partitions[split.repeat, attempt.held_rows] == fold
+        return Paper(attempt.held_rows[counted], counted, attempt.answers(WHOLE))

@@ -1,0 +1,20 @@
+"""What a scan needs of its evidence."""
+
+from maintainer.cases import UNLABELLED, Evidence
+from maintainer.config import ScanSettings
+from maintainer.errors import InputError, SettingsError, unknown
+
+
+def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
+    """Return the cases that vote and count. The others are left as they are."""
+    cases = evidence.cases
+    has_label = cases.labels != UNLABELLED
+    if not has_label.any():
+        raise InputError("No case has a label, so there is nothing to measure.")
+    if not cases.features:
+        raise InputError("No column is a feature, so cases cannot be compared.")
+    known = {label.casefold() for label in cases.classes}
+    for name in settings.guards.classes:
+        if name.casefold() not in known:
+            raise SettingsError(f"guards.classes: {unknown('class', name, cases.classes)}")
+    return evidence if has_label.all() else evidence.take(has_label)

@@ -1,0 +1,93 @@
+"""From what each fold kept to a plan's figures and the guards' verdicts."""
+
+import io
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from maintainer.arrays import Mask
+from maintainer.evaluation import Scores
+from maintainer.evaluation.folds import Test
+from maintainer.plan.figures import GuardResult
+from maintainer.policy.attempt import with_range_holders
+from maintainer.policy.trial import Trial
+
+NEWEST_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """The training cases kept in each test: by the chosen candidate, and by outer choices."""
+
+    trial: Trial
+    choosing: list[Mask]
+    outer: list[Mask]
+
+    def packed(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, *self.choosing, *self.outer)
+        return buffer.getvalue()
+
+    @classmethod
+    def unpack(cls, trial: Trial, packed: bytes) -> Self:
+        masks = list(np.load(io.BytesIO(packed)).values())
+        choosing = len(trial.design.inner_tests(None))
+        return cls(trial, masks[:choosing], masks[choosing:])
+
+    def also_keeping(self, extra: Mask, *, hold_ranges: bool = False) -> "Measurement":
+        def widened(tests: list[Test], masks: list[Mask]) -> list[Mask]:
+            attempts = [self.trial.attempt(split) for split, _ in tests]
+            wider = [(a, kept | extra[a.rows]) for a, kept in zip(attempts, masks, strict=True)]
+            return [with_range_holders(a.hood.cases, k) if hold_ranges else k for a, k in wider]
+
+        design = self.trial.design
+        choosing = widened(design.inner_tests(None), self.choosing)
+        return Measurement(self.trial, choosing, widened(design.outer_tests(), self.outer))
+
+    def selection(self, *, rescaled: bool = False) -> Scores:
+        return self._scores(self.trial.design.inner_tests(None), self.choosing, rescaled=rescaled)
+
+    def headline(self, only: Mask | None = None) -> Scores:
+        return self._scores(self.trial.design.outer_tests(), self.outer, only=only)
+
+    def verdicts(self) -> list[GuardResult]:
+        judge = self.trial.judge
+        second_opinion = [
+            GuardResult(guard="headline", passed=v.passed, detail=f"On untouched cases: {v.detail}")
+            for v in judge.clear_verdicts(self.headline(), with_recalls=False)
+        ]
+        return judge.verdicts(self.selection(), 0) + second_opinion
+
+    def figures(self) -> dict[str, Any]:
+        """Return the held-out fields of `Findings`."""
+        newest = self._newest()
+        scores = {
+            "headline": self.headline(),
+            "selection": self.selection(),
+            "rescaled": self.selection(rescaled=True),
+            "newest": self.headline(newest) if newest.any() else None,
+        }
+        classes = self.trial.evidence.cases.classes
+        return {name: found and found.comparison(0, classes) for name, found in scores.items()}
+
+    def _newest(self) -> Mask:
+        """Return the latest arrivals that an outer test answers: about a tenth of the base."""
+        arrived, design = self.trial.evidence.arrived, self.trial.design
+        since = max(np.quantile(arrived, 1 - NEWEST_SHARE, method="higher"), arrived.min() + 1)
+        tested = design.partitions[0] == 0 if design.is_holdout else True
+        return np.asarray((arrived >= since) & tested)
+
+    def _scores(
+        self,
+        tests: list[Test],
+        masks: list[Mask],
+        *,
+        rescaled: bool = False,
+        only: Mask | None = None,
+    ) -> Scores:
+        answers = [
+            [self.trial.attempt(split).answers_of(kept, rescaled=rescaled)]
+            for (split, _), kept in zip(tests, masks, strict=True)
+        ]
+        return self.trial.pool(tests, answers, only)[0]

@@ -1,0 +1,95 @@
+"""A whole scan: the decision, its changes and all that the report says of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maintainer.arrays import Ints
+from maintainer.cases import Evidence
+from maintainer.config import ScanSettings
+from maintainer.plan.findings import Findings
+from maintainer.plan.proposal import Proposal
+from maintainer.policy.attempt import Attempt
+from maintainer.policy.catalogue import Catalogue
+from maintainer.policy.field import SYMPTOM_POLICY, WHOLE
+from maintainer.policy.schedule import Schedule
+from maintainer.policy.trial import Progress
+from maintainer.scan.changes import list_changes
+from maintainer.scan.deciding import Decision, decide
+from maintainer.scan.effects import effects
+from maintainer.scan.rivals import alternatives, competitors
+from maintainer.scan.surveying import survey_of
+
+UNMEASURED = dict.fromkeys(["headline", "selection", "rescaled", "newest"])
+
+
+def propose(
+    evidence: Evidence,
+    settings: ScanSettings,
+    catalogue: Catalogue,
+    progress: Progress | None = None,
+) -> Proposal:
+    """Plan a base. The same evidence and settings give the same plan."""
+    decision = decide(evidence, settings, catalogue, progress)
+    trial, chosen, kept = decision.trial, decision.chosen, decision.kept
+    attempt, ballot, measurement = trial.attempt(None), decision.ballot, decision.measurement
+    reasons = attempt.schedule(chosen.steps).reasons
+    changes = list_changes(attempt.hood, trial.evidence.active, kept, reasons)
+    findings = Findings(
+        requested_policy=settings.policy,
+        policy=chosen.policy,
+        steps=[str(step) for step in chosen.steps],
+        objective=settings.objective,
+        protected=int(evidence.protected.sum()),
+        vetoed=0,
+        blocked=len(changes) > 0 and not decision.passes,
+        guards=decision.guards,
+        range_holders=int(attempt.kept(chosen)[attempt.removed(chosen)].sum()),
+        competitors=competitors(ballot, chosen) if ballot else [],
+        alternatives=alternatives(ballot, chosen) if ballot else [],
+        survey=survey_of(attempt.hood, evidence, kept),
+        method=trial.design.describe() if ballot else "No cases could be held out.",
+        notes=_notes(decision),
+        **(measurement.figures() if measurement else UNMEASURED),
+        **effects(trial, evidence, kept, _saved_by_floor(decision, attempt, catalogue)),
+    )
+    scaling = attempt.hood.solver.index.scaling
+    return Proposal(changes, findings, scaling, measurement.packed() if measurement else b"")
+
+
+def _saved_by_floor(decision: Decision, attempt: Attempt, catalogue: Catalogue) -> Ints:
+    """Run the policy again with no floors, and count what each class at its floor would lose."""
+    cases, floors, chosen = attempt.hood.cases, attempt.floors, decision.chosen
+    after = cases.class_sizes(decision.kept)
+    is_at_floor = (after <= floors.least) | ~floors.measurable
+    if decision.ballot is None:
+        chosen = replace(chosen, steps=catalogue[decision.trial.settings.policy].steps)
+    if not is_at_floor.any():
+        return np.zeros_like(after)
+    schedule = Schedule.start(len(cases))
+    for step in chosen.steps:
+        schedule = schedule.then(step, attempt.hood, attempt.protected, np.zeros_like(after))
+    without = cases.class_sizes(schedule.kept(schedule.cut_for(chosen.share)))
+    return np.asarray((after - without).clip(0) * is_at_floor)
+
+
+def _notes(decision: Decision) -> list[str]:
+    trial, ballot, chosen = decision.trial, decision.ballot, decision.chosen
+    guards, notes = trial.settings.guards, []
+    if ballot is None:
+        if len(trial.evidence.cases.classes) == 1:
+            return ["The base has one class, so no loss could be seen. It stays whole."]
+        return [
+            f"No class has {guards.measurable_size} cases that are neither twins nor of one"
+            " subject, so no loss could be measured. The base stays whole."
+        ]
+    if chosen is WHOLE:
+        notes.append("No smaller base is both within the guards and better for the objective.")
+    opening = ballot.field.opening
+    if opening and chosen.policy != SYMPTOM_POLICY and chosen is not WHOLE:
+        went_first = chosen.steps[: len(opening)] == opening
+        outcome = "passes the guards and went first" if went_first else "fails a guard: left out"
+        notes.append(f"Master-symptom deletion {outcome}.")
+    if guards.max_removed_share is not None:
+        notes.append(f"One plan may remove at most {guards.max_removed_share:.0%} of the cases.")
+    return notes

@@ -1,0 +1,54 @@
+"""A cache of each query's nearest cases, with exact search behind it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from maintainer.arrays import Floats, Ints, Mask
+from maintainer.compiled import kernel
+from maintainer.similarity.measure import NO_ROW, Index, Neighbours
+
+
+class Graph:
+    """Answers many searches of the same queries among different subsets of the cases."""
+
+    def __init__(self, index: Index, queries: Floats, depth: int, skip: Ints | None = None) -> None:
+        self.index, self.queries, self.depth, self.skip = index, queries, depth, skip
+
+    @cached_property
+    def lists(self) -> Neighbours:
+        """Each query's `depth` nearest among all the cases."""
+        return self.index.nearest(self.queries, self.depth, skip=self.skip)
+
+    def nearest(self, k: int, among: Mask, asked: Ints | None = None) -> Neighbours:
+        """Return what the index would, for the queries `asked` or for all."""
+        asked = np.arange(len(self.queries)) if asked is None else asked
+        found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
+        short = np.flatnonzero(_pick(*self.lists, among, asked, *found))
+        if len(short):
+            skip = None if self.skip is None else self.skip[asked[short]]
+            exact = self.index.nearest(self.queries[asked[short]], k, among=among, skip=skip)
+            found.rows[short], found.distances[short] = exact
+        return found
+
+
+@kernel
+def _pick(
+    rows: Ints, distances: Floats, among: Mask, asked: Ints, picked: Ints, lengths: Floats
+) -> Mask:
+    """Fill `picked` and `lengths` from the lists; return where a list ran out too soon."""
+    k = picked.shape[1]
+    short = np.zeros(len(asked), np.bool_)
+    for place, query in enumerate(asked):
+        count = 0
+        for j in range(rows.shape[1]):
+            row = rows[query, j]
+            if row == NO_ROW or count == k:
+                break
+            if among[row]:
+                picked[place, count], lengths[place, count] = row, distances[query, j]
+                count += 1
+        for j in range(count, k):
+            picked[place, j], lengths[place, j] = NO_ROW, np.inf
+        short[place] = count < k and rows[query, -1] != NO_ROW
+    return short
