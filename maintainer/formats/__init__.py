@@ -14,8 +14,8 @@ Importing a file, and later scanning and exporting what was stored:
     write_table(target, table.take(kept), definition, scaling)
 
 Retaining is `admit(read_file(path, options.over(definition.reading)), definition, columns=...,
-last_id=..., taken=...)`. Every cell is a string, never null: a format's own mark for a missing
-value is read as "".
+last_id=..., taken=...)`; print that table's `notes`, which say what was left out of the file.
+Every cell is a string, never null: a format's own mark for a missing value is read as "".
 """
 
 from maintainer.config import Reading

@@ -48,7 +48,10 @@ def admit(
     labels, _ = class_codes(cells[definition.label], definition)
     if ids is None:
         ids = assign_ids(cells, values, labels, definition, last_id)
-    return CaseTable(ids, pa.table({name: cells[name].cells for name in names}), [notation])
+    extra = [own for own in file.columns if own not in sources.values()]
+    notes = (*file.notes, *(f"Left out: {own} (the base has no such column)." for own in extra))
+    table = pa.table({name: cells[name].cells for name in names})
+    return CaseTable(ids, table, [notation], notes=notes)
 
 
 class Faults:
@@ -76,22 +79,26 @@ class Faults:
 
 
 def _sources(file: CaseFile, names: list[str], definition: Definition) -> dict[str, str]:
-    """Return the file's name for each of the base's columns. Unused ones may be absent."""
+    """Return the file's name for each of the base's columns.
+
+    The file may lack unused columns or have further ones, but not both: that is a misspelling.
+    """
     sources: dict[str, str] = {}
-    faults = []
+    faults, strangers = [], []
     for own in file.columns:
         name = find_column(own, names)
-        if name is None and file.declared.get(own, {}).get("type") == "key":
-            if not definition.id or find_column(definition.id, file.columns):
-                continue
-            name = definition.id
-        if name is None:
-            faults.append(unknown("column", own, names))
+        if name is None and own == file.key:
+            if definition.id and not find_column(definition.id, file.columns):
+                sources[definition.id] = own
+        elif name is None:
+            strangers.append(own)
         elif sources.setdefault(name, own) != own:
             faults.append(f"Both {sources[name]!r} and {own!r} stand for column {name!r}.")
-    needed = [definition.label, definition.id, definition.subject, *feature_names(definition)]
-    needed += [condition.column for condition in (*definition.protect, *definition.master_symptoms)]
-    faults += [f"Column {n!r} is missing." for n in dict.fromkeys(needed) if n and n not in sources]
+    if absent := [name for name in names if name not in sources]:
+        faults += [unknown("column", own, absent) for own in strangers]
+    needed = {definition.label, definition.id, definition.subject, *feature_names(definition)}
+    needed |= {condition.column for condition in (*definition.protect, *definition.master_symptoms)}
+    faults += [f"Column {name!r} is missing." for name in absent if name in needed]
     if faults:
         raise InputError(list_faults(f"The columns of {file.name} are not the base's", faults))
     return sources

@@ -6,6 +6,7 @@ stops at the first fault, and knows neither dates nor weights.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import arff
 import numpy as np
@@ -19,6 +20,8 @@ from maintainer.formats.table import CaseFile, ColumnNotation, Notation
 
 WEIGHT = "instance_weight"
 ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+
+VARIANTS = "% Some of the next attribute's values are spellings of one category."
 
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -47,14 +50,13 @@ def read_arff(data: bytes, name: str) -> CaseFile:
         check_names(cells.column_names, name)
         declared[WEIGHT] = {"type": "weight"}
     file = CaseFile(name, cells, np.array(starts, np.int64), declared=declared, label=label)
-    faults += _undeclared(file)
-    return CaseFile(name, cells, file.lines, declared=declared, label=label, faults=tuple(faults))
+    return replace(file, faults=(*faults, *_undeclared(file)))
 
 
 def _content(data: bytes) -> Iterator[tuple[int, str]]:
     for number, raw in enumerate(data.splitlines(), 1):
         line = raw.decode().strip(" \t")
-        if "%" in line and (before := _BEFORE_COMMENT.match(line)):
+        if "%" in line and line != VARIANTS and (before := _BEFORE_COMMENT.match(line)):
             line = before[0].rstrip(" \t")
         if line:
             yield number, line
@@ -62,7 +64,7 @@ def _content(data: bytes) -> Iterator[tuple[int, str]]:
 
 def _header(lines: Iterator[tuple[int, str]], source: str) -> tuple[Notation, str | None]:
     attributes: list[tuple[str, ColumnNotation]] = []
-    output = ""
+    output, previous = "", ""
     for number, line in lines:
         keyword = line.split(maxsplit=1)[0].lower() if line.strip() else ""
         if keyword == "@data" and attributes:
@@ -70,9 +72,14 @@ def _header(lines: Iterator[tuple[int, str]], source: str) -> tuple[Notation, st
             return dict(attributes), find_column(output, dict(attributes))
         if keyword in ("@output", "@outputs"):
             output = line[len(keyword) :].strip()
-        elif keyword not in ("@relation", "@input", "@inputs"):
-            attributes.append(_attribute(line, f"{source}, line {number}"))
+        elif keyword not in ("@relation", "@input", "@inputs", "%"):
+            name, notation = _attribute(line, f"{source}, line {number}")
+            values = set(notation.get("categories", ()))
+            if previous != VARIANTS and len(set(keys_of(values))) < len(values):
+                notation["exact"] = True
+            attributes.append((name, notation))
             check_shape(source, columns=len(attributes))
+        previous = line
     raise InputError(f"{source} is not ARFF: it has no @data line.")
 
 
@@ -165,7 +172,8 @@ def _sparse(text: str, zeros: list[str]) -> list[str]:
 
 
 def _dense(text: str, width: int) -> list[str]:
-    if width > 1 and "," not in re.sub(_QUOTED, "", text):
+    bare = re.sub(_QUOTED, "", text) if "'" in text or '"' in text else text
+    if width > 1 and "," not in bare:
         text = ",".join(re.findall(rf"{_QUOTED}|\S+", text))
     values = _values(text)
     return values[:-1] if len(values) == width + 1 and text.endswith(",") else values

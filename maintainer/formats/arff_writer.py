@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from maintainer.formats.arff_reader import ISO_PATTERN
+from maintainer.formats.arff_reader import ISO_PATTERN, VARIANTS
 from maintainer.formats.columns import TEXT, Column, keys_of
 from maintainer.formats.dates import iso_dates
 from maintainer.formats.delimited import joined_lines
@@ -29,37 +29,40 @@ def write_arff(path: Path, export: Export) -> None:
                 )
             ]
             continue
-        kind, cells = _attribute(export, name, column)
-        header.append(f"@attribute {_quoted(name)} {kind}")
+        lines, cells = _attribute(export, name, column)
+        header += lines
         columns.append(cells.fill_null("?"))
     with path.open("wb") as stream:
         stream.write("\n".join([*header, "", "@data", ""]).encode())
         stream.write(joined_lines(columns + weights, ","))
 
 
-def _attribute(export: Export, name: str, column: Column) -> tuple[str, pa.Array]:
-    kind = export.kind(name)
+def _attribute(export: Export, name: str, column: Column) -> tuple[list[str], pa.Array]:
+    """Return a column's lines in the header, and its cells."""
+    kind, remarks = export.kind(name), []
     if kind == "number":
-        return "numeric", export.plain_numbers(name)
-    if kind == "date":
-        return _dates(export, name)
-    if kind == "category":
-        return _nominal(export, name, column)
-    return "string", _spelled(column.raw.to_pylist()).take(column.codes)
+        declared, cells = "numeric", export.plain_numbers(name)
+    elif kind == "date":
+        declared, cells = _dates(export, name)
+    elif kind == "category":
+        values, cells = _nominal(export, name, column)
+        declared = f"{{{','.join(map(_quoted, values))}}}" if values else "string"
+        if name not in export.definition.exact and len(set(keys_of(values))) < len(values):
+            remarks = [VARIANTS]
+    else:
+        declared, cells = "string", _spelled(column.raw.to_pylist()).take(column.codes)
+    return [*remarks, f"@attribute {_quoted(name)} {declared}"], cells
 
 
-def _nominal(export: Export, name: str, column: Column) -> tuple[str, pa.Array]:
-    """Spell each category one way, since to ARFF flu and Flu would be two."""
-    places, keys = category_places(column, name, export.definition)
+def _nominal(export: Export, name: str, column: Column) -> tuple[list[str], pa.Array]:
+    """Return the values to declare, those of the base's files first, and the cells."""
+    places, _ = category_places(column, name, export.definition)
     declared = [c for n in export.table.notations for c in n.get(name, {}).get("categories", [])]
-    spelled: dict[str, str] = {}
-    own_keys = keys_of(declared, name in export.definition.exact)
-    for key, spelling in zip(own_keys + keys, declared + column.spellings(places), strict=True):
-        spelled.setdefault(key, spelling)
-    cells = _spelled([*(spelled[key] for key in keys), ""]).take(
-        (places % (len(keys) + 1))[column.codes]
-    )
-    return (f"{{{','.join(map(_quoted, spelled.values()))}}}" if spelled else "string"), cells
+    values = dict.fromkeys(declared)
+    texts = column.raw.to_pylist()
+    texts = [t if p >= 0 or t in values else "" for t, p in zip(texts, places, strict=True)]
+    values |= dict.fromkeys(sorted(filter(None, texts)))
+    return list(values), _spelled(texts).take(column.codes)
 
 
 def _dates(export: Export, name: str) -> tuple[str, pa.Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
 from maintainer.formats.columns import Column
-from maintainer.formats.kinds import ENOUGH_ROWS
+from maintainer.formats.kinds import ENOUGH_ROWS, is_serial
 from maintainer.formats.quantities import quantities, shown
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import category_places, class_codes, feature_names
@@ -33,6 +33,8 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
             missing = definition.missing.get(name, ())
             values, _ = quantities(column, kind, notation.get(name, {}), missing)
             yield from _outlier(file, name, values)
+            if is_serial(column):
+                yield f'{name} may be an identifier. If it is, set it to "ignore".'
         seen = values[column.codes[sample]]
         if len(features) > 1 and _gives_away(seen, labels[sample], kind == "category"):
             yield (
@@ -47,7 +49,7 @@ def _label_cautions(label: str, labels: Ints, classes: int) -> Iterator[str]:
     if classes < 2:
         yield f"The label {label} has fewer than two classes. Is it the right column?"
     elif len(labels) >= ENOUGH_ROWS and 2 * classes > len(labels):
-        yield f"The label {label} has {classes} classes in {len(labels)} cases. Is it the right column?"
+        yield f"The label {label} has a class for nearly every case. Is it the right column?"
 
 
 def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:
@@ -69,8 +71,8 @@ def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:
 
 
 def _gives_away(values: Floats, labels: Ints, nominal: bool) -> bool:
-    """Tell if each case's label is that of the next case in the column's order."""
-    if len(labels) < ENOUGH_ROWS:
+    """Tell if a few rules on one column answer nearly every case."""
+    if len(labels) < max(ENOUGH_ROWS, 4 * len(np.unique(labels))):
         return False
     codes = np.unique(values, return_inverse=True)[1]
     pairs, counts = np.unique(codes * (labels.max() + 1) + labels, return_counts=True)

@@ -30,8 +30,9 @@ _TEST = r"equals|one[ _]of|above|below|at[ _]least|at[ _]most|outside"
 _QUOTED = r""""[^"]*"|'[^']*'"""
 _CONDITIONS = [  # "is" and "in" come last, since they are also words in column names
     re.compile(rf"({_QUOTED}|.+?)({test})(.+)", re.IGNORECASE)
-    for test in (rf"\s(?:is\s+)?(?:{_TEST})\s|\s*(?:[<>=]=|[<>=])", r"\s(?:is|in)\s")
+    for test in (rf"\s(?:is\s+)?(?:{_TEST})\s|\s*(?:[<>=]=|[<>=])", r"\sis\s", r"\sin\s")
 ]
+_NOT_A_TEST = re.compile(r"!=|<>|=[<>]")
 
 
 def evaluate_conditions(
@@ -52,11 +53,7 @@ def evaluate_conditions(
 def parse_condition(text: str) -> Condition:
     """Read `age below 18`, `age < 18`, `sex = f`, `dx one of a, b` or `t outside 36 to 38`."""
     parts = next((found for form in _CONDITIONS if (found := form.fullmatch(text.strip()))), None)
-    if (
-        parts is None
-        or parts[1].endswith("!")
-        or (parts[2].strip() + parts[3]).startswith(("<>", "=<", "=>"))
-    ):
+    if parts is None or _NOT_A_TEST.search(re.sub(_QUOTED, "", text)):
         raise SettingsError(
             f"Cannot read the condition {text!r}. Give a column, a test and a value, as in "
             "'age below 18'. Tests: equals, one of, above, below, at least, at most, outside."

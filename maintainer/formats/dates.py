@@ -40,7 +40,8 @@ def date_orders(texts: pa.Array) -> set[str]:
 def ambiguous_dates(texts: pa.Array) -> Mask:
     """Tell which texts are like 01/02/2024: in January, or in February."""
     first, second = _leading_pair(texts)
-    return (first != second) & (np.minimum(first, second) >= 1) & (np.maximum(first, second) <= 12)
+    both_months = (np.minimum(first, second) >= 1) & (np.maximum(first, second) <= 12)
+    return np.asarray(both_months & (first != second))
 
 
 def parse_dates(texts: pa.Array, order: str | None, pattern: str | None = None) -> Floats:

@@ -15,13 +15,15 @@ import pyarrow.csv
 
 from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, as_text
-from maintainer.formats.grid import HEAD_ROWS, stacked, title_rows, with_header
-from maintainer.formats.limits import MAX_CELL, check_shape, long_cell
+from maintainer.formats.grid import stacked, title_notes, with_header
+from maintainer.formats.layout import HEAD_ROWS, title_rows
+from maintainer.formats.limits import MAX_CELL, MAX_COLUMNS, check_shape, long_cell
 from maintainer.formats.table import CaseFile
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
-_HINT = re.compile(rb'"?sep=(.)"?[\r\n]')
+_HINT = re.compile(rb'"?sep=([,;:|\t])"?[\r\n]')
 _WRITTEN_ROWS = 100_000
+_SHEET_COLUMNS = 16_384
 
 Row = tuple[int, list[str]]
 
@@ -36,12 +38,9 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
     if not head:
         raise InputError(f"{name} holds no cases.")
     start, width = head[titles][0], max(len(head[titles][1]), 1)
-    check_shape(name, columns=width)
-    notes = [
-        f"Line {line} is taken for a title, and left out."
-        for line, cells in head[:titles]
-        if any(map(str.strip, cells))
-    ]
+    # A spreadsheet may save all its columns, though most are empty.
+    check_shape(name, columns=width if width > _SHEET_COLUMNS else sum(map(bool, head[titles][1])))
+    notes = title_notes("line", (line for line, cells in head[:titles] if "".join(cells).strip()))
     faults: list[tuple[int, str]] = []
     cells = _regular(data, separator, start, width)
     if cells is None:
@@ -51,9 +50,7 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
         lines = np.array(starts, np.int64)
     else:
         lines = np.arange(start, start + len(cells))
-    grid = CaseFile(
-        name, cells, lines, separator=separator, notes=tuple(notes), faults=tuple(faults)
-    )
+    grid = CaseFile(name, cells, lines, separator=separator, notes=notes, faults=tuple(faults))
     return with_header(grid, header)
 
 
@@ -106,14 +103,20 @@ def _separator(data: bytes, name: str) -> str:
 
 
 def _head(data: bytes, separator: str, name: str) -> list[Row]:
-    return list(islice(_rows(data, separator, name), HEAD_ROWS))
+    head, size = [], 0
+    for row in islice(_rows(data, separator, name), HEAD_ROWS):
+        head.append(row)
+        if (size := size + len(row[1])) > HEAD_ROWS * MAX_COLUMNS:
+            break
+    return head
 
 
 def _spaced_quotes(data: bytes, separator: str) -> bool:
     """Tell if quoted cells follow a space, as in `1, "a, b"`, other than inside quotes."""
-    if b'"' not in data or f'{separator} "'.encode() not in data:
+    quotes = data[: data.rfind(b'"') + 1]
+    if f'{separator} "'.encode() not in quotes:
         return False
-    return any(part.endswith(f"{separator} ".encode()) for part in data.split(b'"')[:-1:2])
+    return any(part.endswith(f"{separator} ".encode()) for part in quotes.split(b'"')[:-1:2])
 
 
 def _rows(data: bytes, separator: str, name: str) -> Iterator[Row]:

@@ -4,19 +4,30 @@ import datetime
 import re
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xlsxwriter
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 from xlsxwriter.exceptions import FileCreateError
 
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, unknown
 from maintainer.formats.columns import find_column
 from maintainer.formats.export import SCALING, Export
-from maintainer.formats.grid import HEAD_ROWS, stacked, title_rows, with_header
-from maintainer.formats.limits import check_shape, check_unpacked
-from maintainer.formats.table import CaseFile, Notation
+from maintainer.formats.grid import title_notes, with_header
+from maintainer.formats.layout import HEAD_ROWS, title_rows
+from maintainer.formats.limits import check_shape
+from maintainer.formats.numbers import stores_numbers
+from maintainer.formats.table import CaseFile, Notation, text_table
+from maintainer.formats.workbook_checks import check_workbook
 
 _MAX_ROWS = 2**20
 _MAX_TEXT = 32_767
@@ -26,40 +37,39 @@ _SHORT_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?")
 def read_excel(path: Path, reading: Reading) -> CaseFile:
     """Read one sheet: the one named, or else the only visible one that holds a table."""
     try:
+        check_workbook(path)
         with path.open("rb") as stream:
-            if zipfile.is_zipfile(stream):
-                check_unpacked(
-                    path.name, sum(p.file_size for p in zipfile.ZipFile(stream).infolist())
-                )
-            stream.seek(0)
             book = CalamineWorkbook.from_filelike(stream)
-        sheet = _chosen(book, reading.sheet, path.name)
+        sheet = _chosen(book, reading.sheet, path)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"Cannot read {path.name} as a workbook: {error}.") from None
     check_shape(path.name, columns=sheet.width)
-    rows, top = sheet.to_python(), (sheet.start or (0, 0))[0] + 1
+    rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
+    top, left = sheet.start or (0, 0)
     if not rows:
         raise InputError(f"{path.name} holds no cases.")
     titles = title_rows([list(map(_text, row)) for row in rows[:HEAD_ROWS]])
-    notes = [f"Sheet: {sheet.name}."] * (len(book.sheet_names) > 1)
-    notes += [
-        f"Row {top + i} is taken for a title, and left out." for i in range(titles) if any(rows[i])
-    ]
+    for (first, column), (last, _) in [] if _is_ods(path) else sheet.merged_cell_ranges:
+        if first - top > titles and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:  # a merged cell serves each row
+                row[column - left] = rows[first - top][column - left]
+    notes = (f"Sheet: {sheet.name}.",) if len(book.sheet_names) > 1 else ()
+    titled = title_notes("row", (top + 1 + row for row in range(titles) if any(rows[row])))
+    columns = {str(place): cells for place, cells in enumerate(zip(*rows[titles:], strict=True))}
     declared: Notation = {
-        str(place): {"type": "native"}
-        for place in range(len(rows[0]))
-        if any(type(row[place]) in (int, float) for row in rows[titles:])
+        name: {"type": "native"}
+        for name, cells in columns.items()
+        if stores_numbers(cells, (int, float))
     }
-    cells = stacked((list(map(_text, row)) for row in rows[titles:]), len(rows[0]))
-    lines = np.arange(titles, len(rows)) + top
-    return with_header(
-        CaseFile(path.name, cells, lines, "row", declared, notes=tuple(notes)), reading.header
-    )
+    texts = text_table(list(columns), [list(map(_text, cells)) for cells in columns.values()])
+    lines = np.arange(titles, len(rows)) + top + 1
+    grid = CaseFile(path.name, texts, lines, "row", declared, notes=(*notes, *titled))
+    return with_header(grid, reading.header)
 
 
 def write_excel(path: Path, export: Export) -> None:
     """Write a number where that gives the cell back exactly, and all else as text."""
-    cells = export.cells()
+    cells = export.cells(native=True)
     if len(cells) >= _MAX_ROWS:
         raise LimitError(f"A sheet holds {_MAX_ROWS - 1:,} cases. Write CSV or Parquet instead.")
     numeric = [export.is_numeric(name) for name in cells.column_names]
@@ -97,27 +107,37 @@ def write_excel(path: Path, export: Export) -> None:
         raise OSError(str(error)) from None
 
 
-def _chosen(book: CalamineWorkbook, wanted: str | None, source: str) -> CalamineSheet:
+def _chosen(book: CalamineWorkbook, wanted: str | None, path: Path) -> CalamineSheet:
+    names = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if (sheet.visible, sheet.typ) == (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet)
+        and sheet.name != SCALING
+    ]
     if wanted is not None:
         if (name := find_column(wanted, book.sheet_names)) is None:
-            raise InputError(f"{source}: {unknown('sheet', wanted, book.sheet_names)}")
-        return book.get_sheet_by_name(name)
-    sheets = [
-        book.get_sheet_by_name(sheet.name)
-        for sheet in book.sheets_metadata
-        if sheet.visible == SheetVisibleEnum.Visible and sheet.name != SCALING
-    ]
+            raise InputError(f"{path.name}: {unknown('sheet', wanted, book.sheet_names)}")
+        names = [name]
+    if not names:
+        raise InputError(f"{path.name} has no visible sheet. Name the sheet.")
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_ods(path)) for name in names]
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1]
     if len(tables) > 1:
-        names = ", ".join(repr(sheet.name) for sheet in tables)
-        raise InputError(f"{source} has several sheets with tables: {names}. Name the sheet.")
-    return next(iter(tables or sheets), None) or book.get_sheet_by_index(0)
+        listed = ", ".join(repr(sheet.name) for sheet in tables)
+        raise InputError(f"{path.name} has several sheets with tables: {listed}. Name the sheet.")
+    return (tables or sheets)[0]
+
+
+def _is_ods(path: Path) -> bool:
+    return path.suffix.lower() == ".ods"
 
 
 def _text(value: object) -> str:
     """Spell a value as Excel shows it: to 15 digits, which hides the noise of its sums."""
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():

@@ -7,10 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.config import Definition
-from maintainer.formats.columns import TEXT, as_text, matching
-from maintainer.formats.dates import ambiguous_dates, iso_dates
-from maintainer.formats.numbers import ambiguous_numbers, plain_numbers
-from maintainer.formats.table import CaseTable
+from maintainer.formats.columns import TEXT, as_text
+from maintainer.formats.dates import iso_dates
+from maintainer.formats.notation import settle_notation
+from maintainer.formats.numbers import plain_numbers
+from maintainer.formats.quantities import quantities
+from maintainer.formats.table import CaseFile, CaseTable, ColumnNotation
 from maintainer.formats.typed import notations_in, quantity_values
 from maintainer.plan.proposal import Scaling
 
@@ -28,62 +30,65 @@ class Export:
 
     def declared(self, name: str) -> str | None:
         """Return the type that the base's first file gave a column, if its cells still fit."""
-        notation = self.table.notations[0].get(name, {}) if self.table.notations else {}
-        kind, texts = notation.get("type"), self.table.columns[name].texts
-        if kind in ("number", "native", "weight"):
-            others = texts.filter(plain_numbers(texts, None).is_null())
-            return kind if matching(others, "").all() else None
-        return kind
+        kind = self.table.notations[0].get(name, {}).get("type") if self.table.notations else None
+        unfit = (
+            kind in ("number", "native", "weight")
+            and self.table.columns[name].plain_numbers is None
+        )
+        return None if unfit else kind
 
     def kind(self, name: str) -> str:
         """Return number, date, category or text: what a typed format should call a column."""
-        if name == self.definition.label:
-            return "category"
-        used = self.definition.columns.get(name, "ignore")
-        if used != "ignore":
-            return used
-        declared = self.declared(name)
-        return {"number": "number", "native": "number", "category": "category"}.get(
-            declared or "", "text"
-        )
+        used = "category" if name == self.definition.label else self.definition.columns.get(name)
+        if used not in (None, "ignore"):
+            return str(used)
+        kinds = {"number": "number", "native": "number", "category": "category"}
+        return kinds.get(self.declared(name) or "", "text")
 
     def is_numeric(self, name: str) -> bool:
-        """Tell if a format that has numbers should store a column's plain digits as such."""
-        decimals = {n.get("decimal") for n, _ in notations_in(self.table, name, self.definition)}
-        if "," in decimals and ambiguous_numbers(self.table.columns[name].texts).any():
-            return False
+        """Tell if a format that has numbers may store a column's plain digits as such."""
         return self.kind(name) == "number" or self.declared(name) in ("number", "native")
 
     def plain_numbers(self, name: str) -> pa.Array:
         """Return a column's numbers with a decimal point and their own digits, or null."""
         column = self.table.columns[name]
-        missing = np.isnan(quantity_values(self.table, name, "number", self.definition))
+        quantity_values(self.table, name, "number", self.definition)  # refuses what is no number
         plain = pa.nulls(len(column), TEXT)
         for notation, rows in notations_in(self.table, name, self.definition):
             own = np.zeros(len(column), bool)
             own[rows] = True
             respelled = plain_numbers(column.texts, notation.get("decimal")).take(column.codes)
-            plain = pc.if_else(own & ~missing, respelled, plain)
+            plain = pc.if_else(own, respelled, plain)
         return plain
 
-    def cells(self) -> pa.Table:
-        """Return the cells as typed, save where a reader could no longer tell what they mean."""
-        return pa.table({name: self._unambiguous(name) for name in self.table.columns})
+    def cells(self, *, native: bool = False) -> pa.Table:
+        """Return the cells as typed, but for columns that would be misread in their new company.
 
-    def _unambiguous(self, name: str) -> pa.Array:
-        """Respell a column in which 1,234 or 01/02/2024 would stand among other notations."""
-        kind, column = self.definition.columns.get(name), self.table.columns[name]
-        typed = as_text(column.cells)
-        if kind not in ("number", "date"):
-            return typed
-        notations = [n for n, _ in notations_in(self.table, name, self.definition)]
-        if kind == "number":
-            if (
-                len({n.get("decimal", ".") for n in notations}) > 1
-                and ambiguous_numbers(column.texts).any()
-            ):
-                return pc.coalesce(self.plain_numbers(name), typed)
-        elif len(notations) > 1 and ambiguous_dates(column.texts).any():
-            days = quantity_values(self.table, name, kind, self.definition)
-            return pc.coalesce(iso_dates(days), typed)
-        return typed
+        Those are respelled with a decimal point, or as ISO dates. `native` says that the format
+        stores 1.234 as a number, whatever the rest of its column.
+        """
+        columns = {name: as_text(column.cells) for name, column in self.table.columns.items()}
+        if at_risk := [name for name in columns if self._depends_on_notation(name)]:
+            alone = settle_notation(CaseFile(self.name, self.table.cells, np.arange(0)))
+            for name in at_risk:
+                readings: list[ColumnNotation] = [alone.get(name, {})]
+                if plain := self._respelled(name, [*readings, {}] if native else readings):
+                    columns[name] = pc.coalesce(plain, columns[name])
+        return pa.table(columns)
+
+    def _respelled(self, name: str, readings: list[ColumnNotation]) -> pa.Array | None:
+        """Respell a column if a reader would get it wrong, or find its notations at odds."""
+        kind, column = self.definition.columns[name], self.table.columns[name]
+        meant = quantity_values(self.table, name, kind, self.definition)
+        mixed = len(list(notations_in(self.table, name, self.definition))) > 1
+        for place, notation in enumerate(readings):
+            read = quantities(column, kind, notation)[0][column.codes]
+            wrong = (read != meant) & ~np.isnan(meant)
+            if (wrong if mixed and not place else wrong & ~np.isnan(read)).any():
+                return self.plain_numbers(name) if kind == "number" else iso_dates(meant)
+        return None
+
+    def _depends_on_notation(self, name: str) -> bool:
+        kind = self.definition.columns.get(name)
+        spelled = any(notation for notation, _ in notations_in(self.table, name, self.definition))
+        return spelled and kind in ("number", "date")

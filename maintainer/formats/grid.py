@@ -1,4 +1,4 @@
-"""Finding the table in a sheet of cells: title rows, the header, empty rows and columns."""
+"""From a grid of cells to named columns of cases."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from maintainer.arrays import Mask
 from maintainer.errors import InputError
-from maintainer.formats.columns import MISSING_QUANTITY, TEXT, Column, mask, matching, name_key
-from maintainer.formats.dates import DATE
-from maintainer.formats.numbers import NUMBER
+from maintainer.formats.columns import find_column, mask, name_key
+from maintainer.formats.layout import is_summary_row, is_units_row, starts_with_a_case
 from maintainer.formats.table import CaseFile, text_table
 
-HEAD_ROWS = 60
+INDEX = "index"
 _BATCH_CELLS = 500_000
 
 
@@ -28,38 +28,32 @@ def stacked(rows: Iterable[Sequence[str]], width: int) -> pa.Table:
     return pa.concat_tables(parts)
 
 
-def title_rows(rows: Sequence[Sequence[str]]) -> int:
-    """Count the rows above the table: the empty ones, comments, and those with few cells."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    counts = Counter(count for count in filled if count)
-    usual = max(counts, key=lambda count: (counts[count], count), default=0)
-    widest = max(filled, default=0)
-    for place, (row, count) in enumerate(zip(rows, filled, strict=True)):
-        if count and row[0].startswith("#") and count < usual:
-            continue
-        set_apart = place + 1 < len(rows) and not filled[place + 1]
-        below = next((other for other in filled[place + 1 :] if other), 0)
-        heading = (
-            count < below and (set_apart or count < below - 1) and _is_header(rows[place + 1 :])
-        )
-        if count >= min(2, widest) and 2 * count > usual and not heading:
-            return place
-    return 0
-
-
 def with_header(grid: CaseFile, header: bool | None) -> CaseFile:
     """Name a grid's columns by its first row, or by place if that row is a case."""
     grid = _without_empty_rows(grid)
     if not len(grid):
         return grid
     first = [column[0].as_py() for column in grid.cells.columns]
-    if header is False or (header is None and _starts_with_a_case(grid.cells, first)):
-        first = [""] * len(first)
+    headerless = starts_with_a_case(grid.cells, first) if header is None else not header
+    if headerless is None:
+        raise InputError(
+            f"{grid.name}: {grid.unit} {grid.lines[0]} could be the header or a case. "
+            "Say which (header = true or false)."
+        )
+    if headerless:
         note = f"No header: {grid.unit} {grid.lines[0]} is a case, and columns are named by place."
-        grid = replace(grid, notes=(*grid.notes, note))
-    else:
-        grid = replace(grid, cells=grid.cells[1:], lines=grid.lines[1:])
+        return _named(replace(grid, notes=(*grid.notes, note)), [""] * len(first))
+    grid = _without_repeats(replace(grid, cells=grid.cells[1:], lines=grid.lines[1:]), first)
+    if len(grid) > 2 and is_units_row(grid.cells):
+        grid = _without(grid, np.arange(len(grid)) == 0, "units")
+    while len(grid) > 2 and is_summary_row(grid.cells, len(grid) - 1):
+        grid = _without(grid, np.arange(len(grid)) == len(grid) - 1, "a summary")
     return _named(grid, [name.strip() for name in first])
+
+
+def title_notes(unit: str, lines: Iterable[int]) -> tuple[str, ...]:
+    """Say that some lines above a table were left out."""
+    return tuple(_left_out(unit, line, "a title") for line in lines)
 
 
 def check_names(names: Sequence[str], source: str) -> None:
@@ -86,6 +80,8 @@ def _named(grid: CaseFile, names: list[str]) -> CaseFile:
         elif name or len(filled):
             kept.append(place)
     given = [names[place] or f"column_{number}" for number, place in enumerate(kept, 1)]
+    if any(names) and kept and not names[kept[0]] and not find_column(INDEX, names):
+        given[0] = INDEX  # pandas and R leave their row names without a heading
     check_names(given, grid.name)
     declared = {
         n: grid.declared[str(p)]
@@ -96,7 +92,7 @@ def _named(grid: CaseFile, names: list[str]) -> CaseFile:
     return replace(grid, cells=cells, declared=declared, faults=tuple(faults))
 
 
-def _blank(cells: pa.ChunkedArray) -> np.ndarray:
+def _blank(cells: pa.ChunkedArray) -> Mask:
     return mask(pc.equal(pc.binary_length(pc.utf8_trim_whitespace(cells)), 0))
 
 
@@ -106,33 +102,24 @@ def _without_empty_rows(grid: CaseFile) -> CaseFile:
         empty &= _blank(cells)
         if not empty.any():
             return grid
-    return replace(grid, cells=grid.cells.filter(~empty), lines=grid.lines[~empty])
+    return _without(grid, empty)
 
 
-def _is_header(rows: Sequence[Sequence[str]]) -> bool:
-    """Tell if the first row that is not empty could name columns: different words only."""
-    row = next(row for row in rows if any(cell.strip() for cell in row))
-    words = [cell.strip() for cell in row if cell.strip()]
-    quantities = matching(pa.array(words, TEXT), f"{NUMBER}|{DATE}")
-    return len(set(words)) == len(words) and not quantities.any()
+def _without_repeats(grid: CaseFile, header: list[str]) -> CaseFile:
+    """Leave out the headers inside files that were joined end to end."""
+    repeats = np.ones(len(grid), bool)
+    for cells, name in zip(grid.cells.columns, header, strict=True):
+        repeats &= mask(pc.equal(cells, name))
+        if not repeats.any():
+            return grid
+    return _without(grid, repeats, "the header again")
 
 
-def _starts_with_a_case(cells: pa.Table, first: list[str]) -> bool:
-    """Tell a first row that is like the rest from one that names them."""
-    if [name for name in first if name][:3] == ["0", "1", "2"] and len(set(first)) == len(first):
-        return False  # the names that pandas gives
-    for_case = against = 0
-    for column in (Column(column[:5000]) for column in cells.columns):
-        absent = column.holds(MISSING_QUANTITY)
-        quantity, own = matching(column.texts, f"{NUMBER}|{DATE}"), column.codes[0]
-        if absent[own]:
-            continue
-        if quantity[own] or column.counts[own] > 1:
-            for_case += 1
-        elif (
-            column.counts[quantity].sum() > column.counts[~absent].sum() / 2 - 1 and quantity.any()
-        ):
-            return False
-        elif column.counts.max() > 1:
-            against += 1
-    return for_case > against
+def _without(grid: CaseFile, rows: Mask, taken_for: str = "") -> CaseFile:
+    notes = [_left_out(grid.unit, line, taken_for) for line in grid.lines[rows] if taken_for]
+    cells, lines = grid.cells.filter(~rows), grid.lines[~rows]
+    return replace(grid, cells=cells, lines=lines, notes=(*grid.notes, *notes))
+
+
+def _left_out(unit: str, line: int, taken_for: str) -> str:
+    return f"Left out: {unit} {line} (taken for {taken_for})."

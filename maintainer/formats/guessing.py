@@ -3,26 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from maintainer.config import Definition, Reading
-from maintainer.errors import InputError, SettingsError, unknown
+from maintainer.config import Definition
+from maintainer.errors import InputError
 from maintainer.formats.cautions import cautions
-from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.columns import Column
 from maintainer.formats.kinds import (
     CASE_ID,
     CONSTANT,
+    COUNTER,
+    FRAME_INDEX,
+    LABELS,
+    OTHER_ID,
     ROW_NAME,
     SUBJECT,
     Kind,
     all_differ,
+    counts_rows,
     guess_kind,
+    names_subjects,
     words_of,
 )
-from maintainer.formats.naming import respelled
+from maintainer.formats.naming import ROLES, respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import feature_names
-
-_LABELS = ("class", "label", "target", "diagnosis", "dx", "solution", "outcome")
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,18 @@ def guess_definition(
     subject: str | None = None,
     existing: Definition | None = None,
 ) -> Guess:
-    """Guess what the arguments and then `existing` leave open. "" means no id, or no subject."""
+    """Guess what the arguments and then `existing` leave open. "" means no id, or no subject.
+
+    The file's reading options are its own, and stay out of the definition.
+    """
     asked = {"label": label, "id": id, "subject": subject}
-    given = {role: _column(file, role, name) for role, name in asked.items() if name is not None}
-    base = existing or Definition(label="")
-    stated = {role: getattr(base, role) for role in asked if getattr(base, role) is not None}
-    base = respelled(base.model_copy(update=given), list(file.columns))
-    roles, reasons = _roles(
-        file, base, {role for role in {*given, *stated} if role != "label" or base.label}
-    )
+    given = {role: name for role, name in asked.items() if name is not None}
+    base = (existing or Definition(label="")).model_copy(update=given)
+    base = respelled(base, list(file.columns), f"the columns named for {file.name}")
+    roles, reasons = _roles(file, base)
     kinds = _kinds(file, base, roles)
-    reading = Reading(decimal=file.reading.decimal, dates=file.reading.dates).over(base.reading)
     columns = {name: kind.type for name, kind in kinds.items()}
-    definition = base.model_copy(update={**roles, "columns": columns, "reading": reading})
+    definition = base.model_copy(update={**roles, "columns": columns})
     if not feature_names(definition):
         raise InputError(_no_features(file, definition, kinds))
     definition = _with_spellings(file, definition)
@@ -63,17 +66,11 @@ def guess_definition(
     return Guess(definition, tuple(notes), tuple(cautions(file, definition, notation)))
 
 
-def _column(file: CaseFile, role: str, name: str) -> str:
-    found = find_column(name, file.columns) if name else ""
-    if found is None:
-        raise SettingsError(f"{role}: {unknown('column', name, file.columns)}")
-    return found
-
-
-def _roles(
-    file: CaseFile, base: Definition, fixed: set[str]
-) -> tuple[dict[str, str | None], dict[str, str]]:
-    roles = {role: getattr(base, role) or None for role in ("label", "id", "subject")}
+def _roles(file: CaseFile, base: Definition) -> tuple[dict[str, str | None], dict[str, str]]:
+    roles = {role: getattr(base, role) or None for role in ROLES}
+    fixed = [
+        role for role in ROLES if roles[role] or (role != "label" and getattr(base, role) == "")
+    ]
     reasons = dict.fromkeys(fixed, "as given")
 
     def free() -> list[str]:
@@ -83,7 +80,9 @@ def _roles(
         roles["id"], reasons["id"] = _id(file, [n for n in free() if n not in base.columns])
     if "subject" not in fixed:
         named = (
-            n for n in sorted(free()) if SUBJECT.fullmatch(words_of(n)) and n not in base.columns
+            n
+            for n in sorted(free())
+            if n not in base.columns and names_subjects(n, file.columns[n])
         )
         roles["subject"], reasons["subject"] = next(named, None), "by its name"
     if "label" not in fixed:
@@ -95,14 +94,18 @@ def _id(file: CaseFile, names: list[str]) -> tuple[str | None, str]:
     if file.key in names:
         return file.key, "the cases' keys"
     by_name = sorted(names, key=lambda name: (words_of(name) != "id", words_of(name)))
-    for pattern in (CASE_ID, SUBJECT, ROW_NAME):
-        for name in by_name:
-            if pattern.fullmatch(words_of(name)):
-                column = file.columns[name]
-                whole = column.plain_numbers is None or not (column.plain_numbers % 1).any()
-                if pattern is CASE_ID or (whole and all_differ(column)):
-                    return name, "by its name"
+    for pattern in (CASE_ID, SUBJECT, OTHER_ID, ROW_NAME):
+        for name in (name for name in by_name if pattern.fullmatch(words_of(name))):
+            if pattern is CASE_ID or _could_be_ids(name, file.columns[name]):
+                return name, "by its name"
     return None, ""
+
+
+def _could_be_ids(name: str, column: Column) -> bool:
+    if FRAME_INDEX.fullmatch(words_of(name)) and counts_rows(column):
+        return False  # the next file will count its rows from the start again
+    whole = column.plain_numbers is None or not (column.plain_numbers % 1).any()
+    return whole and all_differ(column)
 
 
 def _label(file: CaseFile, names: list[str]) -> tuple[str, str]:
@@ -111,10 +114,9 @@ def _label(file: CaseFile, names: list[str]) -> tuple[str, str]:
     names = [name for name in names if file.declared.get(name, {}).get("type") != "weight"]
     if not names:
         raise InputError(f"{file.name} has no column that could be the label.")
-    for word in _LABELS:
-        for name in names:
-            if words_of(name) == word:
-                return name, "by its name"
+    named = [name for word in LABELS for name in names if words_of(name) == word]
+    if named:
+        return named[0], "by its name" + "".join(f", but it could be {n}" for n in named[1:])
     return names[-1], "the last column"
 
 
@@ -128,7 +130,7 @@ def _kinds(file: CaseFile, base: Definition, roles: dict[str, str | None]) -> di
     }
     if all(kind.type == "ignore" for kind in kinds.values()):
         for name, kind in kinds.items():
-            if kind == CONSTANT or kind.why == "it numbers the rows":
+            if kind in (CONSTANT, COUNTER):
                 numeric = file.columns[name].plain_numbers is not None
                 kinds[name] = Kind(
                     "number" if numeric else "category", f"{kind.why}, but nothing else is left"
@@ -151,10 +153,10 @@ def _with_spellings(file: CaseFile, definition: Definition) -> Definition:
     nominal += [definition.subject] if definition.subject else []
     exact, missing = list(definition.exact), dict(definition.missing)
     for name in nominal:
-        declared = set(file.declared.get(name, {}).get("categories", ()))
-        if name not in exact and len(set(keys_of(declared))) < len(declared):
+        declared = file.declared.get(name, {})
+        if name not in exact and declared.get("exact"):
             exact.append(name)
-        if name not in missing and not declared:
+        if name not in missing and "categories" not in declared:
             marks = [
                 mark for mark in ("NA", "NULL") if _marks_missing(file, name, mark, definition)
             ]

@@ -10,23 +10,23 @@ import pyarrow.compute as pc
 from maintainer.config import ColumnType
 from maintainer.formats.columns import MISSING_QUANTITY, SAMPLE, Column, matching
 from maintainer.formats.dates import DATE, SHORT_YEAR
-from maintainer.formats.numbers import NUMBER, parse_numbers
+from maintainer.formats.numbers import NUMBER, WITH_UNIT, parse_numbers
 from maintainer.formats.table import ColumnNotation
 
 ENOUGH_ROWS = 20  # below this, that every value differs says little
 FEW_CATEGORIES = 12
 
+LABELS = ("class", "label", "target", "diagnosis", "dx", "solution", "outcome")
 _NUMBERED = "(?: ?(?:id|no|nr|nbr|num|number|code|key|ref))"
 CASE_ID = re.compile(rf"id|uu?id|guid|(?:case|record|row|visit|encounter){_NUMBERED}")
-ROW_NAME = re.compile(
-    r"case|record|row|key|no|nr|#|index|index level 0|unnamed 0|rownames|case ?name"
-)
+FRAME_INDEX = re.compile(r"index|index level 0|unnamed 0|rownames")
+ROW_NAME = re.compile(rf"case|record|row|key|no|nr|#|case ?name|{FRAME_INDEX.pattern}")
 SUBJECT = re.compile(
     rf"mrn|pid|ssn|nhs{_NUMBERED}|medical record{_NUMBERED}?"
     rf"|(?:patient|pat|subject|person|participant){_NUMBERED}?|sample{_NUMBERED}+"
 )
+OTHER_ID = re.compile(r".* id")
 _IDENTIFYING = re.compile(r".*\b(?:id|uuid|identifier|name|surname|phone|e ?mail|address)")
-_MEASURED = rf"(?:[<>≤≥~$€£]=? ?)?(?:{NUMBER}) ?[%€°\pL/]{{0,8}}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Kind:
 
 
 CONSTANT = Kind("ignore", "it is constant")
+COUNTER = Kind("ignore", "it numbers the rows")
 
 
 def words_of(name: str) -> str:
@@ -45,9 +46,33 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
+def names_subjects(name: str, column: Column) -> bool:
+    """Tell a column of patients from one like `patient: yes, no` or `subject: maths, art`."""
+    if not SUBJECT.fullmatch(words := words_of(name)):
+        return False
+    few = len(column.texts) <= min(FEW_CATEGORIES, len(column) / 4)
+    return not (few and words in ("patient", "pat", "subject", "person", "participant"))
+
+
 def all_differ(column: Column) -> bool:
     """Tell if every row has a value of its own."""
     return len(column.texts.unique()) == len(column) and not column.holds(("", "?")).any()
+
+
+def counts_rows(column: Column) -> bool:
+    """Tell if a column holds each whole number from 0 or 1 on once, in any order."""
+    values = column.plain_numbers
+    if values is None or values.min() not in (0, 1) or np.ptp(values) != len(column) - 1:
+        return False
+    return not (values % 1).any() and len(np.unique(values)) == len(column)
+
+
+def is_serial(column: Column) -> bool:
+    """Tell if a column holds long whole numbers that seldom repeat, as record numbers do."""
+    head = column.raw[:SAMPLE]
+    if len(column) < ENOUGH_ROWS or len(column.raw) < 0.9 * len(column):
+        return False
+    return bool(matching(head, r"\d+").all() and matching(head, r"\d{6,}").mean() > 0.8)
 
 
 def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Sequence[str]) -> Kind:
@@ -56,8 +81,10 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
     if stated in ("weight", "key"):
         return Kind("ignore", f"it holds the cases' {stated}s")
     words = words_of(name)
-    if CASE_ID.fullmatch(words) or SUBJECT.fullmatch(words):
+    if CASE_ID.fullmatch(words) or names_subjects(name, column):
         return Kind("ignore", "it is an identifier")
+    if FRAME_INDEX.fullmatch(words) and counts_rows(column):
+        return COUNTER
     if _IDENTIFYING.fullmatch(words) and stated != "category":
         return _categories(column, identifying=True)
     if stated == "date":
@@ -66,7 +93,12 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
         return CONSTANT if _is_constant(column) else Kind("category")
     quantity = "number" if stated == "number" else _quantity(column, missing)
     if quantity == "number":
-        return _numbers(column, stated)
+        nameless = name == "column_1"
+        return (
+            Kind("ignore", "it looks like an identifier")
+            if nameless and is_serial(column)
+            else _numbers(column, stated)
+        )
     if quantity == "date":
         return CONSTANT if _is_constant(column) else Kind("date")
     return _categories(column)
@@ -90,9 +122,11 @@ def _quantity(column: Column, missing: Sequence[str]) -> str | None:
         return None if graded else "number"
     if 2 * column.counts[matching(column.texts, f"{DATE}|{SHORT_YEAR}")].sum() > rows:
         return "date"
-    measured = matching(column.texts, _MEASURED)
-    many = measured.sum() > FEW_CATEGORIES and 2 * column.counts[measured].sum() > rows
-    return "number" if many else None
+    measured = matching(column.texts, f"{WITH_UNIT}|[<>≤≥]?=? ?(?:{NUMBER})")
+    if measured.sum() > FEW_CATEGORIES and 2 * column.counts[measured].sum() > rows:
+        units = pc.replace_substring_regex(column.texts.filter(measured), r"[-+\d., <>≤≥=]", "")
+        return "number" if len(set(units.unique().to_pylist()) - {""}) <= 1 else None
+    return None
 
 
 def _numbers(column: Column, stated: str | None) -> Kind:
@@ -105,10 +139,8 @@ def _numbers(column: Column, stated: str | None) -> Kind:
         return Kind("ignore", "it is empty")
     if values.min() == values.max():
         return CONSTANT
-    rows = len(column)
-    counts_rows = values.min() in (0, 1) and np.ptp(values) == rows - 1 and not (values % 1).any()
-    if rows >= ENOUGH_ROWS and counts_rows and len(np.unique(values)) == rows:
-        return Kind("ignore", "it numbers the rows")
+    if len(column) >= ENOUGH_ROWS and counts_rows(column):
+        return COUNTER
     head = column.raw[:SAMPLE]
     if stated != "number" and matching(head, r"\d{3,}|\??").all() and matching(head, r"0\d+").any():
         found = _categories(column)
@@ -119,8 +151,8 @@ def _numbers(column: Column, stated: str | None) -> Kind:
 def _categories(column: Column, identifying: bool = False) -> Kind:
     places, keys = column.categories()
     rows = column.counts[places >= 0].sum()
-    if not rows:
-        return Kind("ignore", "it is empty")
+    if rows < min(2, len(column)):
+        return Kind("ignore", "it has one value only" if rows else "it is empty")
     if places.min() == places.max():
         return CONSTANT
     if 2 * len(keys) > rows:

@@ -31,12 +31,25 @@ def _decimals(file: CaseFile) -> dict[str, str]:
         if file.declared.get(name, {}).get("type") not in ("number", "native")
         and _mostly(column, NUMBER)
     }
-    commas = any(_has_commas(column) for column in written.values())
-    if not commas and file.separator != ";" and file.reading.decimal != ",":
+    with_commas = {name for name, column in written.items() if _has_commas(column)}
+    semicolons, asked = file.separator == ";", file.reading.decimal
+    if not with_commas and not semicolons and asked != ",":
         return {}
-    proven = {name: decimal_marks(column.texts) for name, column in written.items()}
-    settled = _settled(proven, file.reading.decimal)
+    proven = {name: _marks(column) for name, column in written.items()}
+    settled = _settled(proven, asked)
+    for name, mark in list(settled.items()):
+        # Other columns' word is not enough to read a file's likely decimal mark as thousands.
+        doubtful = semicolons and mark == "." and name in with_commas
+        doubtful |= not semicolons and mark == "," and name not in with_commas
+        if doubtful and not asked and len(proven[name]) != 1:
+            del settled[name]
     return {name: settled.get(name, OPEN) for name in written}
+
+
+def _marks(column: Column) -> set[str]:
+    if column.plain_numbers is not None and (first := decimal_marks(column.raw[:SAMPLE])):
+        return first
+    return decimal_marks(column.texts)
 
 
 def _orders(file: CaseFile) -> dict[str, str]:
@@ -60,4 +73,6 @@ def _mostly(column: Column, pattern: str) -> bool:
 
 
 def _has_commas(column: Column) -> bool:
-    return column.plain_numbers is None and bool(pc.match_substring(column.raw, ",").true_count)
+    """Tell if some number has a comma, or points that can only set thousands apart."""
+    plain = column.plain_numbers is not None
+    return not plain and bool(pc.match_substring_regex(column.raw, r",|\..*\.").true_count)

@@ -1,5 +1,8 @@
 """Numbers as people write them: with either decimal mark, and with thousands set apart."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,6 +22,7 @@ def _written_with(mark: str, group: str) -> str:
 _WITH_POINT = _written_with(r"\.", ",")
 _WITH_COMMA = _written_with(",", r"\.")
 NUMBER = f"{_WITH_POINT}|{_WITH_COMMA}"
+WITH_UNIT = rf"[$€£] ?(?:{NUMBER})|(?:{NUMBER}) ?[%€°\pL][\pL/]{{0,8}}"
 _TWO_WAYS = rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}"
 
 
@@ -31,6 +35,11 @@ def decimal_marks(texts: pa.Array) -> set[str]:
     """Return the decimal marks that some text can only be read with."""
     point, comma = matching(texts, _WITH_POINT), matching(texts, _WITH_COMMA)
     return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
+
+
+def is_ambiguous(text: str) -> bool:
+    """Tell if one text is like 1,234."""
+    return re.fullmatch(_TWO_WAYS, text.strip()) is not None
 
 
 def plain_numbers(texts: pa.Array, decimal: str | None) -> pa.Array:
@@ -57,3 +66,10 @@ def parse_numbers(texts: pa.Array, decimal: str | None) -> Floats:
     """Return each text's number, or NaN where it has none or two."""
     numbers = np.asarray(plain_numbers(texts, decimal).cast(pa.float64()))
     return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def stores_numbers(values: Sequence[object], types: tuple[type, ...]) -> bool:
+    """Tell if a format's own numbers fill a column, with no text like 1,234 among them."""
+    found = set(map(type, values))
+    texts = (value for value in values if type(value) is str)
+    return bool(found & {*types}) and not (str in found and any(map(is_ambiguous, texts)))

@@ -52,7 +52,7 @@ def read_parquet(path: Path, _: Reading) -> CaseFile:
 
 def write_parquet(path: Path, export: Export) -> None:
     """Write each column with a type that gives its cells back exactly, or else as text."""
-    cells = export.cells()
+    cells = export.cells(native=True)
     typed = [_typed(export, name, as_text(cells[name])) for name in cells.column_names]
     metadata = {SCALING: json.dumps(export.scaling)} if export.scaling else None
     schema = pa.schema([field for field, _ in typed], metadata)

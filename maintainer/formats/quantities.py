@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Floats, Mask
 from maintainer.formats.columns import MISSING_QUANTITY, TEXT, Column, matching, tidy
 from maintainer.formats.dates import SHORT_YEAR, ambiguous_dates, parse_dates
-from maintainer.formats.numbers import ambiguous_numbers, parse_numbers
+from maintainer.formats.numbers import WITH_UNIT, is_ambiguous, parse_numbers
 from maintainer.formats.table import ColumnNotation
 
 SHOWN_LENGTH = 40
@@ -36,7 +36,7 @@ def quantities(
 def fault_in(text: str, kind: str) -> str:
     """Say why a cell is not a number or date, and what to do."""
     texts = pa.array([text], TEXT)
-    if kind == "number" and ambiguous_numbers(texts)[0]:
+    if kind == "number" and is_ambiguous(text):
         return (
             f"{text!r} is ambiguous: its mark may be decimal or set thousands apart. "
             'Give the decimal mark (decimal = "." or ",")'
@@ -45,6 +45,13 @@ def fault_in(text: str, kind: str) -> str:
         return f'{text!r} is ambiguous. Give the order (dates = "day-first" or "month-first")'
     if kind == "date" and matching(texts, SHORT_YEAR)[0]:
         return f"{text!r} is ambiguous: its year has no century. Write the year in four digits"
+    if kind == "date" and matching(texts, r"\d{5}(?:[.,]\d+)?")[0]:
+        return f"{text!r} is not a date. If it is a spreadsheet's, format the column as dates"
+    if kind == "number" and matching(texts, WITH_UNIT)[0]:
+        return (
+            f"{shown(text)} is not a number. Move any unit to the column's name, "
+            "or give the column another type"
+        )
     return (
         f"{shown(text)} is not a {kind}. Correct it, list it under [missing], "
         "or give the column another type"

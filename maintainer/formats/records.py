@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from maintainer.formats.columns import TEXT, Column, as_text, find_column, match
 from maintainer.formats.delimited import joined_lines
 from maintainer.formats.export import Export
 from maintainer.formats.limits import check_shape
+from maintainer.formats.numbers import stores_numbers
 from maintainer.formats.quantities import shown
 from maintainer.formats.table import CaseFile, Notation, text_table
 from maintainer.formats.text import load_text, suffix_of
@@ -88,8 +90,7 @@ def write_json_lines(path: Path, export: Export) -> None:
 def _documents(text: str, name: str) -> Iterator[object]:
     def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
         if len(fields := dict(pairs)) < len(pairs):
-            seen: set[str] = set()
-            repeated = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+            repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
             raise InputError(f"{name} has the key {shown(repeated)} twice in one object.")
         return fields
 
@@ -147,7 +148,7 @@ def _declared(columns: dict[str, list[Any]]) -> Notation:
         types = set(map(type, values)) - {type(None)}
         if types == {bool}:
             declared[name] = {"type": "boolean"}
-        elif types & {Digits, int, float}:
+        elif stores_numbers(values, (Digits, int, float)):
             declared[name] = {"type": "native"}
     return declared
 
@@ -157,7 +158,8 @@ def _strings(texts: pa.Array) -> pa.Array:
 
 
 def _objects(export: Export, names: list[str]) -> pa.Array:
-    cells, parts = export.cells(), []
+    cells = export.cells(native=True)
+    parts: list[pa.Array | pa.Scalar] = []
     for name in names:
         column = Column(cells[name])
         bare = matching(column.raw, "true|false") & (export.declared(name) == "boolean")

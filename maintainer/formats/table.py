@@ -20,6 +20,7 @@ class ColumnNotation(TypedDict, total=False):
     # "native" is a column in which the format itself stores numbers, perhaps among words.
     type: Literal["number", "native", "category", "date", "text", "boolean", "key", "weight"]
     categories: list[str]
+    exact: bool  # the declared categories differ only in spelling, as AA and Aa do
     pattern: str  # an ARFF date's
     decimal: str  # "." or ",", or "?" where the file leaves 1.234 open
     dates: str  # "day-first" or "month-first"
@@ -61,6 +62,7 @@ class CaseTable:
     cells: pa.Table  # every column of the base as strings, the id column too if it has one
     notations: Sequence[Notation] = ({},)  # one for each file that the rows came from
     batches: Ints | None = None  # each row's place in `notations`; None if all use the first
+    notes: tuple[str, ...] = ()  # from `admit`: what it and the reader left out or guessed
 
     def __len__(self) -> int:
         return len(self.ids)

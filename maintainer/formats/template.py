@@ -33,7 +33,7 @@ _REMARKS: dict[str, tuple[str, object]] = {
     "evaluation.repeats": ("by default, chosen by the size of the base", 4),
 }
 _SECTIONS = {
-    "columns": 'Each is "number", "category", "date" or "ignore". Ignored columns are still stored.',
+    "columns": 'Each is "number", "category", "date" or "ignore" (stored, but not compared).',
     "missing": 'Further values that mean missing, such as: cholesterol = ["0"]',
     "reading": "How files are read.",
     "guards": "A plan that loses more percentage points than this is blocked.",
@@ -59,13 +59,13 @@ def definition_toml(definition: Definition) -> str:
     tables.sort(key=lambda key: [*_SECTIONS, key].index(key))
     first = ["description", "label", "id", "subject", "exact"]
     plain = {key: values[key] for key in (*first, *values) if key not in (*tables, *_CONDITIONS)}
-    lines = [
-        "# A base's definition. A setting behind # is optional, and shows its default or an example."
-    ]
+    lines = ["# A setting behind # is optional, and shows its default or an example."]
     lines += _settings(plain, defaults, "")
     for key in tables:
         lines += ["", *([f"# {_SECTIONS[key]}"] if key in _SECTIONS else []), f"[{key}]"]
         lines += _settings(values[key], defaults[key], f"{key}.")
+        if key == "guards" and not definition.guards.classes:
+            lines.append("# classes.malignant = {recall_loss = 0}  # one class's own limits")
     for key, (remark, example) in _CONDITIONS.items():
         lines += ["", f"# {remark}"]
         for condition in values[key]:
@@ -78,7 +78,7 @@ def definition_toml(definition: Definition) -> str:
 def _settings(values: Mapping[str, Any], defaults: Mapping[str, Any], prefix: str) -> Iterator[str]:
     for key, value in values.items():
         remark, example = _REMARKS.get(prefix + key, ("", None)) if key in defaults else ("", None)
-        if value is None and example is None:
+        if value == {} or (value is None and example is None):
             continue
         line = f"{tomlkit.key(key).as_string()} = {_spelled(example if value is None else value)}"
         line += f"  # {remark}" if remark else ""

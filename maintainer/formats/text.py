@@ -12,7 +12,7 @@ from maintainer.errors import InputError, LimitError
 from maintainer.formats.limits import MAX_CASES, MAX_COLUMNS, MAX_LINE, check_shape, check_unpacked
 
 CHUNK = 2**22
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 _HEADER_LINES = 2 * MAX_COLUMNS
 
 
@@ -28,19 +28,27 @@ def load_text(path: Path, encoding: str | None, *, json: bool = False) -> bytes:
         data = stream.read()
     try:
         text = data.decode(encoding) if encoding else _decoded(data, path.name)
+        if text.count("\0", 0, 100) > 1:
+            raise _not_text(path.name)
         return text.lstrip("\ufeff").removesuffix("\x1a").encode()
     except (LookupError, UnicodeError) as error:
         raise InputError(f"Cannot read {path.name} as {encoding}: {error}.") from None
 
 
 def _decoded(data: bytes, name: str) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if best is None:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Give its encoding or, "
-            "if it is a workbook or Parquet file, its usual extension."
-        )
-    return str(best)
+    # Left to rank them, the library reads some valid UTF-8, such as "≥5 °C", as Windows-1252.
+    valid = from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+    first = min(valid, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if first is None:
+        raise _not_text(name)
+    return str(first)
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Give its "
+        "encoding or, if it is a workbook or Parquet file, its usual extension."
+    )
 
 
 def _opened(path: Path) -> BufferedIOBase:

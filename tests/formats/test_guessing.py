@@ -1,0 +1,156 @@
+from importlib.resources import as_file, files
+
+import numpy as np
+import pytest
+from formats.case_files import imported
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from maintainer.config import Condition, Definition, checked, parse_toml
+from maintainer.errors import SettingsError
+from maintainer.formats import definition_toml
+
+ROWS = range(40)
+
+
+def table(**columns):
+    columns = {"t": [36 + i * 7 % 10 / 4 for i in ROWS], **columns}
+    columns.setdefault("dx", ["flu" if i % 3 else "ok" for i in ROWS])
+    rows = zip(*columns.values(), strict=True)
+    return " / ".join([",".join(columns), *(",".join(map(str, row)) for row in rows)])
+
+
+def test_every_guess_is_worded(take):
+    text = table(
+        case_id=[f"C{i}" for i in ROWS],
+        PatientID=[i // 2 for i in ROWS],
+        sex="fm" * 20,
+        seen=[f"{i % 28 + 1}/01/2024" for i in ROWS],
+        site=["north"] * 40,
+        spare=[""] * 40,
+        story=[f"came in on day {i}" for i in ROWS],
+        token=[f"x{i}y" for i in ROWS],
+        n=[i + 1 for i in ROWS],
+    )
+
+    assert take(text).guess.notes == (
+        "Label: dx (by its name).",
+        "Id: case_id (by its name).",
+        "Subject: PatientID (by its name).",
+        "Numbers: t.",
+        "Categories: sex.",
+        "Dates: seen (day-first).",
+        "Left out: site (it is constant).",
+        "Left out: spare (it is empty).",
+        "Left out: story (it is free text).",
+        "Left out: token (nearly every value differs).",
+        "Left out: n (it numbers the rows).",
+    )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["2", "3", "4", "5more"] * 10, ["00501", "10001", "02134", "90210"] * 10],
+    ids=["grades", "codes"],
+)
+def test_grades_and_codes_are_categories(take, cells):
+    assert take(table(x=cells)).definition.columns["x"] == "category"
+
+
+def test_a_column_that_only_shares_a_name_with_subjects_is_a_feature(take):
+    definition = take(table(subject=["maths", "art"] * 20)).definition
+
+    assert (definition.subject, definition.columns["subject"]) == (None, "category")
+
+
+def test_a_headerless_files_record_numbers_are_not_a_feature(take):
+    text = " / ".join(f"{842302 + 977 * i},{i % 7},{'ab'[i % 2]}" for i in ROWS)
+
+    assert take(text).definition.columns == {"column_1": "ignore", "column_2": "number"}
+
+
+def test_arguments_override_a_definition_which_overrides_the_guesses(take):
+    text = table(id=[i // 2 for i in ROWS], grade=[i % 3 for i in ROWS], sex="fm" * 20)
+    existing = Definition(label="dx", subject="ID", columns={"Grade": "category"}, seed=4)
+
+    definition = take(text, label="SEX", existing=existing).definition
+
+    assert (definition.label, definition.id, definition.subject) == ("sex", None, "id")
+    assert definition.columns == {"t": "number", "grade": "category", "dx": "category"}
+    assert definition.seed == 4
+
+
+def test_an_unknown_label_gets_the_nearest_column(take):
+    with pytest.raises(SettingsError, match=r"label: Unknown column 'dxx'\. Did you mean 'dx'"):
+        take(table(), label="dxx")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["oseltamivir" if i % 3 else "none" for i in ROWS], [i + 100 * bool(i % 3) for i in ROWS]],
+    ids=["category", "number"],
+)
+def test_a_column_that_gives_the_label_away_is_pointed_out(take, cells):
+    [warning] = take(table(x=cells)).guess.warnings
+
+    assert warning.startswith("x gives the label away")
+
+
+def test_an_outlier_is_pointed_out_with_its_line(take):
+    [warning] = take(table(x=[55 if i == 9 else i % 5 for i in ROWS])).guess.warnings
+
+    assert warning.startswith("x: the outlier 55 in line 11 flattens the range")
+
+
+def test_an_ordinary_file_gets_no_warning(take):
+    assert take(table(x=[i * 17 % 41 + 0.5 for i in ROWS], sex="fm" * 20)).guess.warnings == ()
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(name=st.text(min_size=1), text=st.text())
+def test_a_written_definition_reads_back_whatever_its_text(name, text):
+    definition = Definition(
+        label=name,
+        description=text,
+        columns={name: "date", "label": "number"},
+        missing={name: (text,)},
+        exact=(text,),
+        protect=(Condition(column=name, one_of=(text, 2.5)), Condition(column=text, below=18)),
+        guards={"class_floor": 5, "classes": {name: {"recall_loss": 0}}},
+    )
+
+    assert checked(Definition, parse_toml(definition_toml(definition), "it"), "it") == definition
+
+
+def test_each_commented_setting_is_valid_once_uncommented():
+    written = definition_toml(Definition(label="dx")).splitlines()
+    settings = [line[2:] for line in written if line.startswith("# [[") or "=" in line.split()[2:3]]
+    text = "\n".join(line[2:] if line[2:] in settings else line for line in written)
+
+    definition = checked(Definition, parse_toml(text, "it"), "it")
+
+    assert definition.guards.accuracy_loss == 1
+    assert definition.guards.classes["malignant"].recall_loss == 0
+    assert str(definition.protect[0]) == "age below 18"
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes", "complete"),
+    [
+        ("thyroid", {"normal": 150, "hyperthyroid": 35, "hypothyroid": 30}, 215),
+        ("hepatitis", {"live": 123, "die": 32}, 80),
+        ("wisconsin", {"benign": 458, "malignant": 241}, 683),
+        ("breast", {"benign": 427, "malignant": 403}, 829),
+    ],
+)
+def test_the_example_bases_have_their_published_sizes(name, sizes, complete):
+    data = files("maintainer.data")
+    text = (data / f"{name}.toml").read_text("utf-8")
+    definition = checked(Definition, parse_toml(text, name), name)
+    with as_file(data / f"{name}.arff") as path:
+        result = imported(path, existing=definition)
+
+    assert result.definition == definition
+    assert dict(zip(result.cases.classes, result.cases.class_sizes(), strict=True)) == sizes
+    assert (~np.isnan(result.cases.values).any(axis=1)).sum() == complete
+    assert result.guess.warnings == ()
