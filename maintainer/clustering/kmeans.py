@@ -1,10 +1,7 @@
 """scikit-learn's K-means, made repeatable and bounded in cost."""
 
-import warnings
-
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import silhouette_score
 
 from maintainer.arrays import Floats, Ints
@@ -16,9 +13,6 @@ STARTS = 10
 START_SAMPLE = 1_000  # the starts compete on this many distinct cases
 REFINING_CELLS = 2_000_000  # the best start is refined on as many cases as fit in this
 SILHOUETTE_CHOICES = range(2, 11)
-
-# Fewer distinct points than clusters leaves some empty; `cluster` drops those.
-warnings.filterwarnings("ignore", "Number of distinct clusters", ConvergenceWarning)
 
 
 def find_centres(cases: Cases, space: Space, settings: Clustering, seed: int) -> Floats:
@@ -37,8 +31,9 @@ def find_centres(cases: Cases, space: Space, settings: Clustering, seed: int) ->
     else:
         counts = list(SILHOUETTE_CHOICES)
     points, weights = sample(max(START_SAMPLE, 3 * counts[-1]))
+    distinct = len({point.tobytes() for point in points.round(9)})
     models = [
-        KMeans(min(count, len(points)), n_init=STARTS, random_state=seed).fit(points, None, weights)
+        KMeans(min(count, distinct), n_init=STARTS, random_state=seed).fit(points, None, weights)
         for count in counts
     ]
     best = max(models, key=lambda m: _silhouette(points, m.labels_)) if models[1:] else models[0]

@@ -40,33 +40,34 @@ class Scores:
 
 
 def score(
-    before: Floats,
-    after: Floats,
+    solved: Ints,
+    repeats: int,
     labels: Ints,
     groups: Ints,
     measurable: Mask,
     neighbours_kept: Floats,
 ) -> Scores:
-    """Compare how often each case was solved `before` with each row of `after`.
+    """Compare how often each case was solved: by the never-pruned base (row 0) and the others.
 
     A case answered in several repeats enters once, by its mean; errors count a group once.
     """
-    sizes = np.bincount(labels, minlength=len(measurable))
+    sizes, before = np.bincount(labels, minlength=len(measurable)), solved[0] / repeats
     measurable = measurable & (sizes > 0)
     with np.errstate(invalid="ignore"):
         recalls = np.where(measurable, np.bincount(labels, before, len(sizes)) / sizes, np.nan)
         balanced = np.nansum(recalls) / measurable.sum()
     baseline = np.array([before.mean(), balanced, *recalls])
     order = np.lexsort((labels, groups))
-    figures = _differences(before, after, labels, groups, order, sizes, measurable)
-    gains, errors = (np.where(np.isnan(baseline), np.nan, 100 * f).round(DIGITS) for f in figures)
+    figures = _differences(solved[0], solved[1:], labels, groups, order, sizes, measurable)
+    scale = np.where(np.isnan(baseline), np.nan, 100 / repeats)
+    gains, errors = ((scale * figure).round(DIGITS) for figure in figures)
     return Scores((100 * baseline).round(DIGITS), gains, errors, sizes, neighbours_kept)
 
 
 @kernel
 def _differences(
-    before: Floats,
-    after: Floats,
+    before: Ints,
+    after: Ints,
     labels: Ints,
     groups: Ints,
     order: Ints,

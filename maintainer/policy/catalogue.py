@@ -52,10 +52,10 @@ class Policy(Settings):
 Catalogue = dict[str, Policy]
 
 
-def load_catalogue(own_folder: Path | None = None) -> Catalogue:
-    """Return the shipped policies and those in `own_folder`, each named after its file."""
+def load_catalogue(own: Path | None = None) -> Catalogue:
+    """Return the shipped policies and the user's own (a folder or a file), named by their files."""
     catalogue = dict(_shipped())
-    for path in sorted(own_folder.glob("*.toml")) if own_folder else []:
+    for path in [] if own is None else [own] if own.is_file() else sorted(own.glob("*.toml")):
         if path.stem in catalogue or path.stem == NEVER_PRUNED:
             raise SettingsError(f"Rename policies/{path.name}: a shipped policy has that name.")
         catalogue[path.stem] = _parse(path.stem, path.read_text("utf-8", "replace"))

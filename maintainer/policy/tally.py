@@ -29,13 +29,13 @@ def tally(
     """Score papers-by-candidates answers; also return each candidate's share kept."""
     times = np.bincount(np.concatenate([paper.rows for paper in papers]), minlength=len(labels))
     rows = np.flatnonzero(times if only is None else times * only)
-    solved = np.zeros((len(answers[0]) + 1, len(labels)), np.uint8)
+    solved = np.zeros((len(answers[0]) + 1, len(labels)), np.int8)
     for paper, given in zip(papers, answers, strict=True):
         stacked = np.array([answer.solved for answer in (paper.before, *given)])
         solved[:, paper.rows] += stacked[:, paper.counted]
-    rates = np.ascontiguousarray(solved[:, rows] / times[rows].astype(np.float32))
+    solved, repeats = np.ascontiguousarray(solved[:, rows]), int(times.max())
     neighbours = 100 * np.mean([[a.neighbours_kept for a in given] for given in answers], axis=0)
     scores = score(
-        rates[0], rates[1:], labels[rows], design.groups[rows], design.measurable, neighbours
+        solved, repeats, labels[rows], design.groups[rows], design.measurable, neighbours
     )
     return scores, np.mean([[a.kept_share for a in given] for given in answers], axis=0)

@@ -1,62 +1,93 @@
-"""A veto: the same plan with some removals struck out, and measured again."""
+"""A veto: the same plan with some removals struck out, and measured again.
 
-from typing import Any
+A vetoed case often lies among another class. Kept alone in a small base it would answer for
+that whole neighbourhood, so where the guards require it, its nearest cases stay beside it.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from maintainer.arrays import Ints
+from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
 from maintainer.plan.proposal import Proposal
-from maintainer.policy.attempt import with_range_holders
+from maintainer.policy.attempt import Attempt, with_range_holders
 from maintainer.policy.trial import Trial
 from maintainer.scan.changes import list_changes
 from maintainer.scan.effects import effects
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
 from maintainer.scan.surveying import picture
+from maintainer.similarity import NO_ROW
+
+ESCORTS = (0, 1, 2, 4, 8, 16, 32, 64, 128)
+
+
+@dataclass(frozen=True, eq=False)
+class _Veto:
+    """The vetoed cases and what stays with them, to be added to any fold's kept set."""
+
+    vetoed: Mask
+    escorts: int = 0
+    holds_ranges: bool = False
+
+    def __call__(self, attempt: Attempt, kept: Mask) -> Mask:
+        cases, rows = attempt.hood.cases, np.flatnonzero(self.vetoed[attempt.rows])
+        kept = kept | self.vetoed[attempt.rows]
+        if self.escorts:
+            near = attempt.hood.solver.index.nearest(cases.values[rows], self.escorts, skip=rows)
+            kept[near.rows[near.rows != NO_ROW]] = True
+        return with_range_holders(cases, kept) if self.holds_ranges else kept
 
 
 def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: Ints) -> Proposal:
     """Keep these case numbers too. No removal is added, and a blocked plan stays blocked."""
-    trial = Trial(labelled(evidence, settings), settings, keeps_pivots=False)
-    hood, active = trial.attempt(None).hood, trial.evidence.active
-    numbers, old = hood.cases.numbers, proposal.findings
+    trial, old = (
+        Trial(labelled(evidence, settings), settings, keeps_pivots=False),
+        proposal.findings,
+    )
+    attempt, active = trial.attempt(None), trial.evidence.active
+    numbers = attempt.hood.cases.numbers
     planned = active ^ np.isin(numbers, proposal.changes.cases)
     vetoed = np.isin(numbers, keep) & ~planned
-    kept = planned | vetoed
-    figures: dict[str, Any] = {"guards": old.guards}
-    packed = proposal.trial
-    if packed:
-        measurement = Measurement.unpack(trial, packed).also_keeping(vetoed)
-        rescaled = trial.judge.clear_verdicts(
-            measurement.selection(rescaled=True), with_recalls=True
-        )
-        if not old.blocked and not all(verdict.passed for verdict in rescaled):
-            measurement = measurement.also_keeping(vetoed, hold_ranges=True)
-            kept = with_range_holders(hood.cases, kept)
-        figures, packed = (
-            {"guards": measurement.verdicts()} | measurement.figures(),
-            measurement.packed(),
-        )
+    if not vetoed.any():
+        return proposal
+    measurement = Measurement.unpack(trial, proposal.trial)
+    veto = _Veto(vetoed) if old.blocked else _least_that_passes(measurement, vetoed)
+    kept, measurement = veto(attempt, planned), measurement.widened(veto)
     reasons = dict(zip(proposal.changes.cases.tolist(), proposal.changes.reasons, strict=True))
     changes = list_changes(
-        hood, active, kept, lambda rows: [reasons[n] for n in numbers[rows].tolist()]
+        attempt.hood, active, kept, lambda rows: [reasons[n] for n in numbers[rows].tolist()]
     )
-    passes = all(guard.passed for guard in figures["guards"])
-    notes = ["A veto never unblocks a plan: this one was blocked before."] * (
-        old.blocked and passes
-    )
-    saved = np.array([change.saved_by_floor for change in old.classes])
-    findings = old.model_copy(
-        update=figures
-        | effects(trial, evidence, kept, saved)
-        | {
-            "blocked": old.blocked or not passes,
-            "vetoed": old.vetoed + int(vetoed.sum()),
-            "range_holders": old.range_holders + int((kept & ~planned & ~vetoed).sum()),
-            "survey": old.survey.model_copy(update={"picture": picture(hood, kept)}),
-            "notes": list(dict.fromkeys(old.notes + notes)),
-        }
-    )
-    return Proposal(changes, findings, proposal.scaling, packed)
+    guards, others = measurement.verdicts(), int((kept & ~planned & ~vetoed).sum())
+    passes, notes = all(guard.passed for guard in guards), list(old.notes)
+    if others:
+        notes.append(f"{others:,} more cases stay with the vetoed ones, or a guard would fail.")
+    if old.blocked and passes:
+        notes.append("The plan was blocked before the veto, and a veto never unblocks a plan.")
+    update = {
+        "guards": guards,
+        "blocked": old.blocked or not passes,
+        "vetoed": old.vetoed + int(vetoed.sum()),
+        "survey": old.survey.model_copy(update={"picture": picture(attempt.hood, kept)}),
+        "notes": list(dict.fromkeys(notes)),
+        **measurement.figures(),
+        **effects(trial, evidence, kept, np.array([c.saved_by_floor for c in old.classes])),
+    }
+    return Proposal(changes, old.model_copy(update=update), proposal.scaling, measurement.packed())
+
+
+def _least_that_passes(measurement: Measurement, vetoed: Mask) -> _Veto:
+    """Return the veto with the least company that passes; failing that, the bare veto."""
+    judge = measurement.trial.judge
+    for escorts in ESCORTS:
+        for holds_ranges in (False, True):
+            veto = _Veto(vetoed, escorts, holds_ranges)
+            widened = measurement.widened(veto)
+            if not all(verdict.passed for verdict in widened.verdicts()):
+                break
+            rescaled = judge.clear_verdicts(widened.selection(rescaled=True), with_recalls=True)
+            if all(verdict.passed for verdict in rescaled):
+                return veto
+    return _Veto(vetoed)

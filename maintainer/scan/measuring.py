@@ -1,6 +1,7 @@
 """From what each fold kept to a plan's figures and the guards' verdicts."""
 
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from maintainer.arrays import Mask
 from maintainer.evaluation import Scores
 from maintainer.evaluation.folds import Test
 from maintainer.plan.figures import GuardResult
-from maintainer.policy.attempt import with_range_holders
+from maintainer.policy.attempt import Attempt
 from maintainer.policy.trial import Trial
 
 NEWEST_SHARE = 0.1
@@ -35,15 +36,16 @@ class Measurement:
         choosing = len(trial.design.inner_tests(None))
         return cls(trial, masks[:choosing], masks[choosing:])
 
-    def also_keeping(self, extra: Mask, *, hold_ranges: bool = False) -> "Measurement":
-        def widened(tests: list[Test], masks: list[Mask]) -> list[Mask]:
-            attempts = [self.trial.attempt(split) for split, _ in tests]
-            wider = [(a, kept | extra[a.rows]) for a, kept in zip(attempts, masks, strict=True)]
-            return [with_range_holders(a.hood.cases, k) if hold_ranges else k for a, k in wider]
+    def widened(self, widen: Callable[[Attempt, Mask], Mask]) -> "Measurement":
+        """Return the measurement of a plan that keeps more: `widen` says what, in each fold."""
+
+        def of(tests: list[Test], masks: list[Mask]) -> list[Mask]:
+            pairs = zip(tests, masks, strict=True)
+            return [widen(self.trial.attempt(split), kept) for (split, _), kept in pairs]
 
         design = self.trial.design
-        choosing = widened(design.inner_tests(None), self.choosing)
-        return Measurement(self.trial, choosing, widened(design.outer_tests(), self.outer))
+        choosing = of(design.inner_tests(None), self.choosing)
+        return Measurement(self.trial, choosing, of(design.outer_tests(), self.outer))
 
     def selection(self, *, rescaled: bool = False) -> Scores:
         return self._scores(self.trial.design.inner_tests(None), self.choosing, rescaled=rescaled)

@@ -27,8 +27,8 @@ def score_standing(
     exam = Reasoner.of(settings).fit(cases.take(older)).pose(problems, WATCHED_NEIGHBOURS)
     before, after = (Answers.of(exam, among[older]) for among in (older, kept))
     scores = score(
-        before.solved.astype(np.float32),
-        after.solved.astype(np.float32)[None],
+        np.array([before.solved, after.solved], np.int8),
+        1,
         problems.labels,
         groups_of(problems),
         problems.class_sizes() >= settings.guards.measurable_size,
