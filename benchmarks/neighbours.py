@@ -25,7 +25,7 @@ from maintainer.compiled import thread_count
 K = 10
 LEAST_ROWS = 4000
 CHECKED_ROWS = 100
-TOLERANCE = 1e-5  # on squared distances: enough for peers that work in float32
+OUR_TOLERANCE, PEER_TOLERANCE = 1e-9, 1e-5  # on squared distances; some peers work in float32
 REPEAT_SECONDS = 2.0
 PATIENCE = 3  # a peer that needs this many times as long as another cannot be the fastest
 OURS = "CaseRetriever"
@@ -109,7 +109,7 @@ PEERS: dict[str, Callable[[], Graph]] = {
 }
 
 
-def agrees(frame: pd.DataFrame, graph: np.ndarray) -> bool:
+def agrees(frame: pd.DataFrame, graph: np.ndarray, tolerance: float) -> bool:
     """Compare true distances, for peers break ties as they like, and may list the row itself."""
     points = euclidean(frame)
     lengths = np.einsum("ij,ij->i", points, points)
@@ -118,7 +118,7 @@ def agrees(frame: pd.DataFrame, graph: np.ndarray) -> bool:
         found = np.sort(squares[np.setdiff1d(graph[row], [row])])[:K]
         squares[row] = np.inf
         nearest = np.sort(np.partition(squares, K)[:K])
-        if len(found) < K or not np.allclose(found, nearest, rtol=TOLERANCE, atol=TOLERANCE):
+        if len(found) < K or not np.allclose(found, nearest, rtol=tolerance, atol=tolerance):
             return False
     return True
 
@@ -135,7 +135,8 @@ def contest(name: str, frame: pd.DataFrame, pipe) -> None:
         times.append(time.perf_counter() - start)
         if len(times) == 1:
             pipe.send("ran")
-    pipe.send(min(times) if agrees(frame, graph) else "wrong")
+    tolerance = OUR_TOLERANCE if name == OURS else PEER_TOLERANCE
+    pipe.send(min(times) if agrees(frame, graph, tolerance) else "wrong")
 
 
 def timed(name: str, frame: pd.DataFrame, limit: float | None) -> float | str:

@@ -130,6 +130,15 @@ def test_the_size_of_a_feature_does_not_matter(size):
     assert Heom().fit(cases).nearest(cases.values[:1], 3).distances.tolist() == [[0, 0.5, 1]]
 
 
+@pytest.mark.parametrize("spread", [3e2, 3e3, 3e4])
+def test_gaps_too_fine_for_float32_still_decide(spread):
+    random = np.random.default_rng(0)
+    eras = random.integers(0, 3, (900, 1)) * 1.7e9
+    cases = cases_of(eras + random.random((900, 3)) * spread)
+
+    assert_naive(cases, cases.values[:300], 5, None, None)
+
+
 @pytest.mark.parametrize("far", [1e15, 1e25, 1e45])
 def test_values_too_far_out_for_float32_are_still_ranked(far):
     cases = cases_of(np.random.default_rng(0).normal(size=(200, 2)) * far)
