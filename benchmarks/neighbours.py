@@ -126,7 +126,11 @@ def agrees(frame: pd.DataFrame, graph: np.ndarray, tolerance: float) -> bool:
 def contest(name: str, frame: pd.DataFrame, pipe) -> None:
     """Report being ready, then having run once, then the best time or a wrong answer."""
     build = case_retriever() if name == OURS else PEERS[name]()
-    build(frame[:1000])  # loads libraries and compiled code
+    try:
+        build(frame[:1000])  # loads libraries and compiled code
+    except ValueError:  # pykdtree takes at most 127 columns
+        pipe.send("refuses")
+        return
     pipe.send("ready")
     times: list[float] = []
     while sum(times) < REPEAT_SECONDS and len(times) < 30:
@@ -147,7 +151,8 @@ def timed(name: str, frame: pd.DataFrame, limit: float | None) -> float | str:
     process.start()
     theirs.close()
     try:
-        ours.recv()
+        if (state := ours.recv()) != "ready":
+            return state
         if not ours.poll(limit):
             return f">{limit:.1f}"
         ours.recv()
@@ -161,13 +166,13 @@ def compare(name: str, frame: pd.DataFrame, peers: list[str], limit: float) -> f
     """Print a set's times, and return the least that the fastest peer takes over ours."""
     ours = timed(OURS, frame, None)
     if isinstance(ours, str):
-        raise SystemExit(f"{OURS} gave a wrong answer on {name}.")
+        raise SystemExit(f"{OURS} on {name}: {ours}.")
     results, fastest = [], limit
     for peer in peers:
         results.append(timed(peer, frame, min(limit, 1 + PATIENCE * fastest)))
         if not isinstance(results[-1], str):
             fastest = min(fastest, results[-1])
-    if set(results) == {"wrong"}:
+    if set(results) <= {"wrong", "refuses"}:
         raise SystemExit(f"No peer gave a right answer on {name}.")
     cells = [cell if isinstance(cell, str) else f"{cell:.4f}" for cell in [ours, *results]]
     ratio = f"{'>' if fastest == limit else ''}{fastest / ours:.1f}"
