@@ -133,7 +133,7 @@ def _checked_ids(column: Column, name: str, taken: pa.Array | None, faults: Faul
             (first != np.arange(len(ids))) & ~absent,
             lambda row: (
                 f"the id {shown(ids[row].as_py())} is also in {file.unit} {file.lines[first[row]]}"
-                ". If the column names a patient with several cases, make it the subject"
+                ". If the column names a patient with several cases, make it the --subject"
             ),
         )
     if taken is not None:

@@ -32,6 +32,8 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
         else:
             missing = definition.missing.get(name, ())
             values, _ = quantities(column, kind, notation.get(name, {}), missing)
+            if column.simple_numbers is None and column.holds(["none"]).any():
+                yield f"{name}: none is read as missing. If it means zero, write 0."
             yield from _outlier(file, name, values)
             if is_serial(column):
                 yield f'{name} may be an identifier. If it is, set it to "ignore".'

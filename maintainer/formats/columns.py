@@ -19,7 +19,7 @@ MISSING = (*BLANK, "n/a", "#n/a", "nan", "<na>", "<null>", "\\n", "_undefined_",
 # In a column of categories these may be real values: no allergy, sodium, a null genotype.
 MISSING_QUANTITY = (
     *MISSING,
-    *("na", "n.a.", "n.a", "#na", "null", "(null)", "none", "nil", "nat", "missing", "unknown"),
+    *("na", "n.a.", "n.a", "#na", "null", "(null)", "none", "nat", "missing", "unknown"),
     *(".", "-", "--", "---", "\u2013", "\u2014", "??", "(blank)"),
 )
 _INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
@@ -130,14 +130,20 @@ class Column:
     @cached_property
     def plain_numbers(self) -> Floats | None:
         """The texts as numbers, if each is blank or a finite number as programs write them."""
-        blank = pc.is_in(self.raw, pa.array((*BLANK, "NA"), TEXT))
-        given = pc.if_else(blank, None, self.raw) if blank.true_count else self.raw
-        try:
-            given[:SAMPLE].cast(pa.float64())  # a failing cast still goes through every text
-            numbers = np.asarray(given.cast(pa.float64()))
-        except pa.ArrowInvalid:
+        return _cast(self.raw)
+
+    @cached_property
+    def comma_numbers(self) -> Floats | None:
+        """The same with decimal commas, if no text has a point."""
+        if _cast(pc.replace_substring(self.raw[:SAMPLE], ",", ".")) is None:
             return None
-        return numbers if np.isfinite(numbers).sum() == blank.false_count else None
+        pointed = pc.match_substring(self.raw, ".").true_count
+        return None if pointed else _cast(pc.replace_substring(self.raw, ",", "."))
+
+    @property
+    def simple_numbers(self) -> Floats | None:
+        """Either of those. They show that a column is numeric, not what 1,234 is worth."""
+        return self.comma_numbers if self.plain_numbers is None else self.plain_numbers
 
     def holds(self, spellings: Sequence[str]) -> Mask:
         """Tell which texts are one of these lower-case spellings."""
@@ -166,3 +172,14 @@ class Column:
     @cached_property
     def _folded(self) -> pa.Array:
         return fold(self.texts)
+
+
+def _cast(texts: pa.Array) -> Floats | None:
+    blank = pc.is_in(texts, pa.array((*BLANK, "NA"), TEXT))
+    given = pc.if_else(blank, None, texts) if blank.true_count else texts
+    try:
+        given[:SAMPLE].cast(pa.float64())  # a failing cast still goes through every text
+        numbers = np.asarray(given.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    return numbers if np.isfinite(numbers).sum() == blank.false_count else None

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     hint = _HINT.match(data)
     separator = hint[1].decode("latin-1") if hint else _separator(data, name)
-    head = _head(data, separator, name)[bool(hint) :]
+    head = list(_head(data, separator, name))[bool(hint) :]
     titles = title_rows([cells for _, cells in head])
     if not head:
         raise InputError(f"{name} holds no cases.")
@@ -57,12 +58,10 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
 def write_delimited(path: Path, cells: pa.Table, separator: str = ",", start: bytes = b"") -> None:
     """Write UTF-8 lines, quoting only the cells that need it."""
     names = pa.table([pa.array([name], TEXT) for name in cells.column_names], cells.column_names)
+    parts = [cells[at : at + _WRITTEN_ROWS] for at in range(0, len(cells), _WRITTEN_ROWS)]
     with path.open("wb") as stream:
         stream.write(start)
-        for part in (
-            names,
-            *(cells[at : at + _WRITTEN_ROWS] for at in range(0, len(cells), _WRITTEN_ROWS)),
-        ):
+        for part in (names, *parts):
             stream.write(joined_lines([_quoted(as_text(c)) for c in part.columns], separator))
 
 
@@ -87,10 +86,10 @@ def _separator(data: bytes, name: str) -> str:
     """Choose the separator that splits the most rows, the header among them, equally."""
 
     def fit(separator: str) -> tuple[int, bool]:
-        try:
-            rows = [cells for _, cells in _head(data, separator, name) if any(cells)]
-        except InputError:
-            return 0, False
+        rows = []
+        with suppress(InputError):  # the rows before an open quote still count
+            for _, cells in _head(data, separator, name):
+                rows += [cells] if any(cells) else []
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         clean = not any(cell.count('"') % 2 for cells in rows for cell in cells)
         return widths.total() + max(widths.values(), default=0), clean
@@ -102,13 +101,12 @@ def _separator(data: bytes, name: str) -> str:
     return " " if spaced else best
 
 
-def _head(data: bytes, separator: str, name: str) -> list[Row]:
-    head, size = [], 0
+def _head(data: bytes, separator: str, name: str) -> Iterator[Row]:
+    size = 0
     for row in islice(_rows(data, separator, name), HEAD_ROWS):
-        head.append(row)
+        yield row
         if (size := size + len(row[1])) > HEAD_ROWS * MAX_COLUMNS:
-            break
-    return head
+            return
 
 
 def _spaced_quotes(data: bytes, separator: str) -> bool:

@@ -119,12 +119,12 @@ def _chosen(book: CalamineWorkbook, wanted: str | None, path: Path) -> CalamineS
             raise InputError(f"{path.name}: {unknown('sheet', wanted, book.sheet_names)}")
         names = [name]
     if not names:
-        raise InputError(f"{path.name} has no visible sheet. Name the sheet.")
+        raise InputError(f"{path.name} has no visible sheet. Give --sheet.")
     sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_ods(path)) for name in names]
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1]
     if len(tables) > 1:
         listed = ", ".join(repr(sheet.name) for sheet in tables)
-        raise InputError(f"{path.name} has several sheets with tables: {listed}. Name the sheet.")
+        raise InputError(f"{path.name} has several sheets with tables: {listed}. Give --sheet.")
     return (tables or sheets)[0]
 
 

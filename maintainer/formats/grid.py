@@ -38,7 +38,7 @@ def with_header(grid: CaseFile, header: bool | None) -> CaseFile:
     if headerless is None:
         raise InputError(
             f"{grid.name}: {grid.unit} {grid.lines[0]} could be the header or a case. "
-            "Say which (header = true or false)."
+            "Say which (--header or --no-header)."
         )
     if headerless:
         note = f"No header: {grid.unit} {grid.lines[0]} is a case, and columns are named by place."
@@ -63,7 +63,7 @@ def check_names(names: Sequence[str], source: str) -> None:
         listed = ", ".join(map(repr, repeated[:10]))
         raise InputError(
             f"{source} has more than one column named {listed}. Rename them or, if its first "
-            "row is a case, say that it has no header (header = false)."
+            "row is a case, say that it has no header (--no-header)."
         )
 
 

@@ -6,25 +6,15 @@ from dataclasses import dataclass
 from maintainer.config import Definition
 from maintainer.errors import InputError
 from maintainer.formats.cautions import cautions
-from maintainer.formats.columns import Column
 from maintainer.formats.kinds import (
-    CASE_ID,
     CONSTANT,
     COUNTER,
-    FRAME_INDEX,
-    LABELS,
-    OTHER_ID,
-    ROW_NAME,
-    SUBJECT,
     Kind,
-    all_differ,
-    counts_rows,
     guess_kind,
-    names_subjects,
-    words_of,
 )
-from maintainer.formats.naming import ROLES, respelled
+from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
+from maintainer.formats.roles import guess_roles
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import feature_names
 
@@ -54,7 +44,7 @@ def guess_definition(
     given = {role: name for role, name in asked.items() if name is not None}
     base = (existing or Definition(label="")).model_copy(update=given)
     base = respelled(base, list(file.columns), f"the columns named for {file.name}")
-    roles, reasons = _roles(file, base)
+    roles, reasons = guess_roles(file, base)
     kinds = _kinds(file, base, roles)
     columns = {name: kind.type for name, kind in kinds.items()}
     definition = base.model_copy(update={**roles, "columns": columns})
@@ -64,60 +54,6 @@ def guess_definition(
     notation = settle_notation(file)
     notes = [*file.notes, *_worded(definition, reasons, kinds, notation)]
     return Guess(definition, tuple(notes), tuple(cautions(file, definition, notation)))
-
-
-def _roles(file: CaseFile, base: Definition) -> tuple[dict[str, str | None], dict[str, str]]:
-    roles = {role: getattr(base, role) or None for role in ROLES}
-    fixed = [
-        role for role in ROLES if roles[role] or (role != "label" and getattr(base, role) == "")
-    ]
-    reasons = dict.fromkeys(fixed, "as given")
-
-    def free() -> list[str]:
-        return [name for name in file.columns if name not in roles.values()]
-
-    if "id" not in fixed:
-        roles["id"], reasons["id"] = _id(file, [n for n in free() if n not in base.columns])
-    if "subject" not in fixed:
-        named = (
-            n
-            for n in sorted(free())
-            if n not in base.columns and names_subjects(n, file.columns[n])
-        )
-        roles["subject"], reasons["subject"] = next(named, None), "by its name"
-    if "label" not in fixed:
-        roles["label"], reasons["label"] = _label(file, free())
-    return roles, reasons
-
-
-def _id(file: CaseFile, names: list[str]) -> tuple[str | None, str]:
-    if file.key in names:
-        return file.key, "the cases' keys"
-    by_name = sorted(names, key=lambda name: (words_of(name) != "id", words_of(name)))
-    for pattern in (CASE_ID, SUBJECT, OTHER_ID, ROW_NAME):
-        for name in (name for name in by_name if pattern.fullmatch(words_of(name))):
-            if pattern is CASE_ID or _could_be_ids(name, file.columns[name]):
-                return name, "by its name"
-    return None, ""
-
-
-def _could_be_ids(name: str, column: Column) -> bool:
-    if FRAME_INDEX.fullmatch(words_of(name)) and counts_rows(column):
-        return False  # the next file will count its rows from the start again
-    whole = column.plain_numbers is None or not (column.plain_numbers % 1).any()
-    return whole and all_differ(column)
-
-
-def _label(file: CaseFile, names: list[str]) -> tuple[str, str]:
-    if file.label and file.label in names:
-        return file.label, "the file's output"
-    names = [name for name in names if file.declared.get(name, {}).get("type") != "weight"]
-    if not names:
-        raise InputError(f"{file.name} has no column that could be the label.")
-    named = [name for word in LABELS for name in names if words_of(name) == word]
-    if named:
-        return named[0], "by its name" + "".join(f", but it could be {n}" for n in named[1:])
-    return names[-1], "the last column"
 
 
 def _kinds(file: CaseFile, base: Definition, roles: dict[str, str | None]) -> dict[str, Kind]:
@@ -175,16 +111,9 @@ def _worded(
     definition: Definition, reasons: dict[str, str], kinds: dict[str, Kind], notation: Notation
 ) -> Iterator[str]:
     yield f"Label: {definition.label} ({reasons['label']})."
-    yield (
-        f"Id: {definition.id} ({reasons['id']})."
-        if definition.id
-        else "Id: none, so cases are numbered."
-    )
-    yield (
-        f"Subject: {definition.subject} ({reasons['subject']})."
-        if definition.subject
-        else "Subject: none."
-    )
+    for role, absent in (("id", "none, so cases are numbered"), ("subject", "none")):
+        name = getattr(definition, role)
+        yield f"{role.title()}: {f'{name} ({reasons[role]})' if name else absent}."
     for kind, title in (("number", "Numbers"), ("category", "Categories"), ("date", "Dates")):
         listed = [_remarked(n, own, notation) for n, own in kinds.items() if own.type == kind]
         if listed:

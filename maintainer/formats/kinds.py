@@ -25,6 +25,7 @@ SUBJECT = re.compile(
     rf"mrn|pid|ssn|nhs{_NUMBERED}|medical record{_NUMBERED}?"
     rf"|(?:patient|pat|subject|person|participant){_NUMBERED}?|sample{_NUMBERED}+"
 )
+_ALSO_WORDS = ("patient", "pat", "pid", "subject", "person", "participant")
 OTHER_ID = re.compile(r".* id")
 _IDENTIFYING = re.compile(r".*\b(?:id|uuid|identifier|name|surname|phone|e ?mail|address)")
 
@@ -51,7 +52,7 @@ def names_subjects(name: str, column: Column) -> bool:
     if not SUBJECT.fullmatch(words := words_of(name)):
         return False
     few = len(column.texts) <= min(FEW_CATEGORIES, len(column) / 4)
-    return not (few and words in ("patient", "pat", "subject", "person", "participant"))
+    return not (few and words in _ALSO_WORDS)
 
 
 def all_differ(column: Column) -> bool:
@@ -91,26 +92,20 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
         return Kind("date")
     if stated in ("category", "boolean"):
         return CONSTANT if _is_constant(column) else Kind("category")
+    if name == "column_1" and is_serial(column):
+        return Kind("ignore", "it looks like an identifier")
     quantity = "number" if stated == "number" else _quantity(column, missing)
-    if quantity == "number":
-        nameless = name == "column_1"
-        return (
-            Kind("ignore", "it looks like an identifier")
-            if nameless and is_serial(column)
-            else _numbers(column, stated)
-        )
     if quantity == "date":
         return CONSTANT if _is_constant(column) else Kind("date")
-    return _categories(column)
+    return _numbers(column, stated) if quantity else _categories(column)
 
 
 def _is_constant(column: Column) -> bool:
-    places, _ = column.categories()
-    return bool(places.min() == places.max())
+    return len(column.texts.unique()) == 1
 
 
 def _quantity(column: Column, missing: Sequence[str]) -> str | None:
-    if column.plain_numbers is not None:
+    if column.simple_numbers is not None:
         return "number"
     given = ~column.holds([*MISSING_QUANTITY, *map(str.lower, missing)])
     rows = column.counts[given].sum()
@@ -130,7 +125,7 @@ def _quantity(column: Column, missing: Sequence[str]) -> str | None:
 
 
 def _numbers(column: Column, stated: str | None) -> Kind:
-    values = column.plain_numbers
+    values = column.simple_numbers
     if values is None:
         values = parse_numbers(column.texts, ".")
         if (np.isnan(values) & ~column.holds(MISSING_QUANTITY)).any():
@@ -153,13 +148,13 @@ def _categories(column: Column, identifying: bool = False) -> Kind:
     rows = column.counts[places >= 0].sum()
     if rows < min(2, len(column)):
         return Kind("ignore", "it has one value only" if rows else "it is empty")
-    if places.min() == places.max():
+    if _is_constant(column):
         return CONSTANT
     if 2 * len(keys) > rows:
         if pc.mean(pc.count_substring(keys, " ")).as_py() >= 3:
             return Kind("ignore", "it is free text")
-        if identifying or (rows >= ENOUGH_ROWS and len(keys) > 0.8 * rows):
-            return Kind(
-                "ignore", "it is an identifier" if identifying else "nearly every value differs"
-            )
+        if identifying:
+            return Kind("ignore", "it is an identifier")
+        if rows >= ENOUGH_ROWS and len(keys) > 0.8 * rows:
+            return Kind("ignore", "nearly every value differs")
     return Kind("category")

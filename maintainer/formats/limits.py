@@ -25,7 +25,7 @@ def check_classes(count: int, label: str) -> None:
     if count > MAX_CLASSES:
         raise LimitError(
             f"The label {label!r} has {count:,} classes, past the limit of {MAX_CLASSES:,}. "
-            "If it is not the label, name the column that is."
+            "If it is not the label, name the column that is (--label)."
         )
 
 

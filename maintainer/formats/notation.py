@@ -29,7 +29,7 @@ def _decimals(file: CaseFile) -> dict[str, str]:
         name: column
         for name, column in file.columns.items()
         if file.declared.get(name, {}).get("type") not in ("number", "native")
-        and _mostly(column, NUMBER)
+        and (column.simple_numbers is not None or _mostly(column, NUMBER))
     }
     with_commas = {name for name, column in written.items() if _has_commas(column)}
     semicolons, asked = file.separator == ";", file.reading.decimal
@@ -47,13 +47,17 @@ def _decimals(file: CaseFile) -> dict[str, str]:
 
 
 def _marks(column: Column) -> set[str]:
-    if column.plain_numbers is not None and (first := decimal_marks(column.raw[:SAMPLE])):
+    if column.simple_numbers is not None and (first := decimal_marks(column.raw[:SAMPLE])):
         return first
     return decimal_marks(column.texts)
 
 
 def _orders(file: CaseFile) -> dict[str, str]:
-    dated = {name: column for name, column in file.columns.items() if _mostly(column, DATE)}
+    dated = {
+        name: column
+        for name, column in file.columns.items()
+        if column.simple_numbers is None and _mostly(column, DATE)
+    }
     proven = {name: date_orders(column.texts) for name, column in dated.items()}
     return _settled(proven, file.reading.dates)
 

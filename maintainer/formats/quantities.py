@@ -19,9 +19,9 @@ def quantities(
     column: Column, kind: str, notation: ColumnNotation, missing: Sequence[str] = ()
 ) -> tuple[Floats, Mask]:
     """Return the value of each of a column's texts, NaN if it has none, and which are faults."""
-    plain = column.plain_numbers
-    if kind == "number" and plain is not None and notation.get("decimal", ".") == ".":
-        values, faulty = plain, np.zeros(len(plain), bool)
+    simple = _simple(column, notation.get("decimal", ".")) if kind == "number" else None
+    if simple is not None:
+        values, faulty = simple, np.zeros(len(simple), bool)
     else:
         values = _parsed(column.texts, kind, notation)
         faulty = np.isnan(values) & ~column.holds(MISSING_QUANTITY)
@@ -39,10 +39,10 @@ def fault_in(text: str, kind: str) -> str:
     if kind == "number" and is_ambiguous(text):
         return (
             f"{text!r} is ambiguous: its mark may be decimal or set thousands apart. "
-            'Give the decimal mark (decimal = "." or ",")'
+            "Give the decimal mark (--decimal . or --decimal ,)"
         )
     if kind == "date" and ambiguous_dates(texts)[0]:
-        return f'{text!r} is ambiguous. Give the order (dates = "day-first" or "month-first")'
+        return f"{text!r} is ambiguous. Give the order (--dates day-first or --dates month-first)"
     if kind == "date" and matching(texts, SHORT_YEAR)[0]:
         return f"{text!r} is ambiguous: its year has no century. Write the year in four digits"
     if kind == "date" and matching(texts, r"\d{5}(?:[.,]\d+)?")[0]:
@@ -50,11 +50,11 @@ def fault_in(text: str, kind: str) -> str:
     if kind == "number" and matching(texts, WITH_UNIT)[0]:
         return (
             f"{shown(text)} is not a number. Move any unit to the column's name, "
-            "or give the column another type"
+            "or give the column another type in the definition"
         )
     return (
         f"{shown(text)} is not a {kind}. Correct it, list it under [missing], "
-        "or give the column another type"
+        "or give the column another type in the definition"
     )
 
 
@@ -67,3 +67,10 @@ def _parsed(texts: pa.Array, kind: str, notation: ColumnNotation) -> Floats:
     if kind == "date":
         return parse_dates(texts, notation.get("dates"), notation.get("pattern"))
     return parse_numbers(texts, notation.get("decimal"))
+
+
+def _simple(column: Column, decimal: str) -> Floats | None:
+    """Return the numbers of a column that needs no respelling, which is many times faster."""
+    if decimal == ".":
+        return column.plain_numbers
+    return column.comma_numbers if decimal == "," else None

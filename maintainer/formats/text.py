@@ -46,8 +46,8 @@ def _decoded(data: bytes, name: str) -> str:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Give its "
-        "encoding or, if it is a workbook or Parquet file, its usual extension."
+        f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Give "
+        "--encoding or, if it is a workbook or Parquet file, its usual extension."
     )
 
 
