@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from maintainer.config import Guards
 from maintainer.plan.figures import Paired
 from maintainer.plan.findings import ClassChange, Findings
 
@@ -13,18 +14,27 @@ class Diagnosis:
     change: ClassChange
     recall: Paired | None  # None where it is not measurable
     passed: bool | None  # None where no guard judged it
+    strained: bool  # it passed on the choosing folds, yet the headline is past its limit
 
 
-def diagnoses_of(findings: Findings) -> list[Diagnosis]:
+def diagnoses_of(findings: Findings, guards: Guards) -> list[Diagnosis]:
     """List the classes: those that fail their guard, then by loss of recall, then by size."""
     recalls = findings.headline.recalls if findings.headline else {}
     judged = {guard.label: guard.passed for guard in findings.guards if guard.guard == "recall"}
-    rows = [
-        Diagnosis(change, recalls.get(change.label), judged.get(change.label))
-        for change in findings.classes
-    ]
+    rows = []
+    for change in findings.classes:
+        recall, passed = recalls.get(change.label), judged.get(change.label)
+        limit = max(guards.for_class(change.label).recall_loss, 100 / max(change.evidence, 1))
+        strained = bool(passed and recall and is_past(recall, limit))
+        rows.append(Diagnosis(change, recall, passed, strained))
     return sorted(rows, key=_concern)
 
 
-def _concern(row: Diagnosis) -> tuple[bool, float, int]:
-    return row.passed is not False, row.recall.gain if row.recall else 0, -row.change.evidence
+def is_past(measure: Paired, limit: float) -> bool:
+    """Tell whether a loss is past a limit by enough to show at one decimal."""
+    return round(-measure.gain, 1) > round(limit, 1)
+
+
+def _concern(row: Diagnosis) -> tuple[bool, bool, float, int]:
+    gain = row.recall.gain if row.recall else 0
+    return row.passed is not False, not row.strained, gain, -row.change.evidence

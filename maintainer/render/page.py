@@ -1,5 +1,6 @@
 """The report as one offline HTML page."""
 
+import shlex
 from functools import partial
 
 from maintainer.render.competitors import field_of, scan_command
@@ -27,6 +28,7 @@ def report_html(report: Report, *, json_name: str, csv_name: str | None) -> byte
         verdict=verdict_of(report),
         in_workspace=report.revision is not None and report.ids is None,
         case_name=partial(_case_name, report),
+        explain_command=shlex.join(["maintainer", "explain", report.base, "--number", "N"]),
         clusters_chart=clusters_chart(report.survey),
         history=history,
         series=series_of(history),
@@ -42,14 +44,14 @@ def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
     from maintainer.render.charts.curve import curve_chart
 
     findings, field = planned.findings, field_of(planned.findings)
-    allowed_loss = report.provenance.settings.guards.accuracy_loss
+    guards = report.provenance.settings.guards
     return {
         "findings": findings,
         "whole": findings.after == findings.evidence,
-        "diagnoses": diagnoses_of(findings),
+        "diagnoses": diagnoses_of(findings, guards),
         "first_diagnoses": FIRST_DIAGNOSES,
         "field": field,
-        "curve_chart": curve_chart(findings, field, allowed_loss) if findings.competitors else None,
+        "curve_chart": findings.competitors and curve_chart(findings, field, guards.accuracy_loss),
         "scan_command": partial(scan_command, report, findings.requested_policy),
         "removals": listed(planned.changes, restorations=False),
         "restorations": listed(planned.changes, restorations=True),

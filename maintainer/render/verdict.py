@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from maintainer.config import Guards
+from maintainer.plan.figures import Comparison
 from maintainer.plan.findings import Findings
+from maintainer.render.diagnoses import is_past
 from maintainer.render.report import NotDue, Report
 from maintainer.render.wording import count, percent
 
@@ -16,6 +19,7 @@ class Verdict:
     tag: str
     headline: str
     support: str
+    caution: str = ""
 
 
 def verdict_of(report: Report) -> Verdict:
@@ -24,7 +28,7 @@ def verdict_of(report: Report) -> Verdict:
         headline = "This scan checked the base's health and made no new plan."
         return Verdict("calm", "Routine check", headline, report.outcome.why)
     findings = report.outcome.findings
-    support = _accuracy(findings)
+    support, is_reduced = _accuracy(findings), findings.after < findings.evidence
     if report.status == "blocked":
         headline = f"This plan is blocked. It would {_deeds(findings)}."
         return Verdict("fail", "Fails its guards", headline, support)
@@ -32,12 +36,30 @@ def verdict_of(report: Report) -> Verdict:
         headline = f"This plan would {_deeds(findings)}."
         if findings.headline is None:
             return Verdict("calm", "Not measured", headline, support)
-        return Verdict("pass", "Passes its guards", headline, support)
-    if findings.after < findings.evidence:
-        headline = f"The base stays as it is, with {count(findings.after, 'case')} in use."
-        return Verdict("calm", "No change", headline, support)
-    headline = f"The base stays whole, with its {count(findings.after, 'case')}."
-    return Verdict("calm", "No change", headline, support)
+        caution = _caution(findings.headline, report.provenance.settings.guards)
+        return Verdict(
+            "pass", "Passes its guards", headline, support, caution if is_reduced else ""
+        )
+    cases = count(findings.after, "case")
+    stays = f"as it is, with {cases} in use" if is_reduced else f"whole, with its {cases}"
+    caution = (
+        "" if all(guard.passed for guard in findings.guards) else "As it is, it fails a guard."
+    )
+    return Verdict("calm", "No change", f"The base stays {stays}.", support, caution)
+
+
+def _caution(headline: Comparison, guards: Guards) -> str:
+    """Own up where a plan passes although its headline is past a limit."""
+    for name, measure, limit in (
+        ("accuracy", headline.accuracy, guards.accuracy_loss),
+        ("balanced accuracy", headline.balanced_accuracy, guards.balanced_accuracy_loss),
+    ):
+        if measure and is_past(measure, limit):
+            return (
+                f"In that test, {name} fell by {-measure.gain:.1f} points, past the limit of "
+                f"{limit:g}. Chance could explain the excess, so the plan is not blocked."
+            )
+    return ""
 
 
 def _deeds(findings: Findings) -> str:
@@ -53,10 +75,10 @@ def _accuracy(findings: Findings) -> str:
     if findings.headline is None:
         return "There are too few cases to set some aside as a test, so accuracy is not measured."
     before, after = findings.headline.accuracy.before, findings.headline.accuracy.after
-    tested = "Tested on cases that it had not seen,"
+    tested = "On cases that it had not seen,"
     if findings.after == findings.evidence:
         return f"{tested} the whole base answered {percent(before)} correctly."
     return (
-        f"{tested} a base reduced in this way answered {percent(after)} correctly. "
-        f"With every case kept, it answered {percent(before)}."
+        f"{tested} a base reduced this way answered {percent(after)} correctly, "
+        f"against {percent(before)} with every case kept."
     )

@@ -19,6 +19,7 @@ from sample_reports import (
 )
 
 from maintainer.config import Condition, Definition, ScanSettings
+from maintainer.plan.figures import Paired
 from maintainer.render import NotDue, Provenance, report_json
 
 
@@ -43,7 +44,7 @@ def test_the_verdict_gives_the_sizes_and_the_headline_rather_than_the_choosing_f
     verdict = words(pending, "verdict")
 
     assert "This plan would remove 210 of 300 cases and keep 90." in verdict
-    assert "answered 96.3% correctly. With every case kept, it answered 96.9%." in verdict
+    assert "answered 96.3% correctly, against 96.9% with every case kept." in verdict
     assert "hyper 100 30 94.0% 92.5% \N{MINUS SIGN}1.5 ✓ Passes" in words(pending, "diagnoses")
 
 
@@ -75,8 +76,29 @@ def test_a_blocked_plan_leads_with_the_failing_diagnosis_and_offers_no_plain_app
 
     assert "This plan is blocked." in words(page, "verdict")
     assert re.search(r"Points hypo [^✓]* ✕ Fails normal", words(page, "diagnoses"))
-    assert words(page, "guards").startswith("Do the guards pass? No. ✕ Fails Recall.")
+    assert words(page, "guards").startswith("Do the guards pass? No.")
+    assert "✕ Fails Each diagnosis. The loss of recall for hypo goes past" in words(page, "guards")
     assert "maintainer approve" not in words(page)
+
+
+def test_a_passing_plan_owns_up_to_a_headline_that_is_past_its_limits(pending):
+    recalls = comparison().recalls | {"hypo": Paired(before=90, after=82, standard_error=6)}
+    headline = comparison(after=94.9).model_copy(update={"recalls": recalls})
+
+    page = html(report(findings(headline=headline)))
+
+    assert "accuracy fell by 2.0 points, past the limit of 1" in words(page, "verdict")
+    assert "Points hypo 100 30 90.0% 82.0% ▲" in words(page, "diagnoses")
+    assert "▲" not in words(pending)
+
+
+def test_a_whole_base_that_misses_its_budget_shows_the_failing_guard():
+    whole = findings(policy="never-pruned", after=300, removals=0, guards=[guard("size", False)])
+
+    page = html(report(whole, plan=None))
+
+    assert "it fails a guard" in words(page, "verdict")
+    assert "✕ Fails Size." in words(page, "guards")
 
 
 def test_a_base_that_stays_whole_says_why():

@@ -1,5 +1,7 @@
 """The clusters seen from above: each case's role, and whether it stays."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -12,8 +14,12 @@ MOST_POINTS = 1200
 MOST_NUMBERED = 12
 # Told apart under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b58500", "#56b4e9", "#6b4c9a", "#666666")
-SHAPES = {"auxiliary": ("^", 4.5), "support": ("o", 4.2), "pivot": ("*", 15)}
-REMOVED = "#9aa4af"
+LOOKS: dict[str, dict[str, Any]] = {
+    "pivot": {"marker": "*", "markersize": 15, "markeredgecolor": INK, "zorder": 3},
+    "support": {"marker": "o", "markersize": 4.5, "markeredgewidth": 0},
+    "auxiliary": {"marker": "^", "markersize": 4.5, "fillstyle": "none", "markeredgewidth": 0.8},
+}
+REMOVED: dict[str, Any] = {"marker": "x", "markersize": 3.5, "markeredgewidth": 0.6, "alpha": 0.5}
 
 
 def clusters_chart(survey: Survey) -> str | None:
@@ -30,7 +36,7 @@ def clusters_chart(survey: Survey) -> str | None:
         _draw_cases(panels[0], "Every case", picture, rows)
         if removed.any():
             gone = np.array([picture.x, picture.y])[:, rows[removed]]
-            panels[1].plot(*gone, "x", color=REMOVED, markersize=3.5, markeredgewidth=0.6)
+            panels[1].plot(*gone, linestyle="", color=MUTED, **REMOVED)
             _draw_cases(panels[1], "The cases that stay", picture, rows[~removed])
         figure.legend(handles=_key(bool(removed.any())), loc="lower center", ncols=4)
         return data_uri(figure)
@@ -46,11 +52,10 @@ def _sample(picture: Picture) -> Ints:
 def _draw_cases(axes: Axes, title: str, picture: Picture, rows: Ints) -> None:
     spots = np.array([picture.x, picture.y])[:, rows]
     roles, clusters = np.array(picture.role)[rows], np.array(picture.cluster)[rows]
-    for role, (shape, size) in SHAPES.items():
-        look = {"markeredgecolor": INK, "zorder": 3} if role == "pivot" else {"markeredgewidth": 0}
+    for role, look in LOOKS.items():
         for shade, colour in enumerate(COLOURS):
             if (own := (roles == role) & (clusters % len(COLOURS) == shade)).any():
-                axes.plot(*spots[:, own], shape, color=colour, markersize=size, **look)
+                axes.plot(*spots[:, own], linestyle="", color=colour, **look)
     if max(picture.cluster) < MOST_NUMBERED:
         pivots = roles == "pivot"
         for cluster, spot in dict(zip(clusters[pivots], spots.T[pivots], strict=True)).items():
@@ -61,9 +66,8 @@ def _draw_cases(axes: Axes, title: str, picture: Picture, rows: Ints) -> None:
 
 
 def _key(with_removed: bool) -> list[Line2D]:
-    shapes = [(role.capitalize(), *SHAPES[role]) for role in reversed(SHAPES)]
-    shapes += [("Removed", "x", 4)] * with_removed
+    looks = LOOKS | {"removed": REMOVED} if with_removed else LOOKS
     return [
-        Line2D([], [], linestyle="", marker=shape, markersize=size + 1, color=MUTED, label=label)
-        for label, shape, size in shapes
+        Line2D([], [], linestyle="", color=MUTED, label=name.capitalize(), **look)
+        for name, look in looks.items()
     ]

@@ -76,12 +76,15 @@ def _frame(axes: Axes, findings: Findings, marks: list[_Mark], whole: float) -> 
     shown = [share for share, accuracy in points if accuracy >= low]
     least = max(min(40, *shown, *(mark.share for mark in marks)), SMALLEST_SHARE)
     margin = (100 / least) ** 0.07
-    axes.set(xscale="log", xlim=(least / margin, 100 * margin**1.5))
+    axes.set(xscale="log", xlim=(least / margin**2, 100 * margin**1.5))
     axes.set_ylim(low - (high - low) * 0.12, high + (high - low) * 0.2)
-    ticks = [share for share in SHARES if share >= least / margin]
+    shares = SHARES if least < 15 else range(10, 101, 10)
+    ticks = [share for share in shares if share >= axes.get_xlim()[0]]
     axes.set_xticks(ticks, [f"{share:g}%" for share in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_yticks([t for t in axes.get_yticks() if axes.get_ylim()[0] <= t <= min(high, 100)])
+    axes.set_yticks(
+        [t for t in axes.get_yticks() if axes.get_ylim()[0] <= t <= min(axes.get_ylim()[1], 100)]
+    )
     axes.yaxis.set_major_formatter(PercentFormatter(decimals=int(high - low < 25)))
     axes.set(xlabel="Share of cases kept (logarithmic scale)", ylabel="Correct answers")
     axes.spines[["top", "right"]].set_visible(False)
@@ -101,14 +104,18 @@ def _draw_lines(axes: Axes, field: Field, whole: float, allowed_loss: float) -> 
     courses = [np.array([(x, level) for x in axes.get_xlim()]) for level in (whole, limit)]
     if field.chosen:
         courses.append(_course(field.chosen))
-        axes.plot(*courses[-1].T, color=ACCENT, linewidth=2.4, label="The choice at other sizes")
+        axes.plot(*courses[-1].T, color=ACCENT, linewidth=2.4, label="The chosen policy")
+        for point in field.chosen.curve:
+            face = ACCENT if point.passes else "white"
+            axes.plot(point.kept_percent, point.accuracy, "o", color=ACCENT, mfc=face, markersize=4)
     corners = [axes.transData.transform(course) for course in courses]
-    return np.vstack([np.linspace(c[:-1], c[1:], 30).reshape(-1, 2) for c in corners])
+    return np.vstack([np.linspace(c[:-1], c[1:], 60).reshape(-1, 2) for c in corners])
 
 
 def _course(rival: Competitor) -> Floats:
-    points = [(max(point.kept_percent, SMALLEST_SHARE), point.accuracy) for point in rival.curve]
-    return np.array(sorted(points)).reshape(-1, 2)
+    points = [(point.kept_percent, point.accuracy) for point in rival.curve]
+    points.append((rival.kept_percent, rival.comparison.accuracy.after))
+    return np.array(sorted((max(share, SMALLEST_SHARE), accuracy) for share, accuracy in points))
 
 
 def _draw_marks(axes: Axes, marks: list[_Mark], lines: Floats) -> None:

@@ -34,7 +34,7 @@ def place_labels(marks: Floats, widths: Sequence[float], frame: Floats, lines: F
             + 10_000 * outside
             + 1_000 * _hits(places, half, taken)
             + 60 * crossings.reshape(len(leaders), -1).any(axis=0)
-            + 45 * (_hits(places, half, np.hstack([lines, np.zeros_like(lines)])) > 0)
+            + 70 * (_hits(places, half, np.hstack([lines, np.zeros_like(lines)])) > 0)
         )
         best = cost.argmin()
         centres[i] = places[best]
