@@ -17,7 +17,7 @@ class Field:
     chosen: Competitor | None  # None where the base stays whole
     featured: list[Competitor]
     others: list[Competitor]  # those that pass first, each kind smallest first
-    near_misses: list[Competitor]  # smaller bases that fail a guard, the nearest to passing first
+    near_misses: list[Competitor]  # those that fail, by fewest failures and then by accuracy
 
 
 def field_of(findings: Findings) -> Field:
