@@ -6,8 +6,8 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import Column
-from maintainer.formats.kinds import ENOUGH_ROWS, is_serial
+from maintainer.formats.columns import SAMPLE, Column, matching
+from maintainer.formats.kinds import ENOUGH_ROWS, all_differ, is_serial
 from maintainer.formats.quantities import quantities, shown
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import category_places, class_codes, feature_names
@@ -35,8 +35,7 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
             if column.simple_numbers is None and column.holds(["none"]).any():
                 yield f"{name}: none is read as missing. If it means zero, write 0."
             yield from _outlier(file, name, values)
-            if is_serial(column):
-                yield f'{name} may be an identifier. If it is, set it to "ignore".'
+            yield from _code_cautions(column, name)
         seen = values[column.codes[sample]]
         if len(features) > 1 and _gives_away(seen, labels[sample], kind == "category"):
             yield (
@@ -52,6 +51,13 @@ def _label_cautions(label: str, labels: Ints, classes: int) -> Iterator[str]:
         yield f"The label {label} has fewer than two classes. Is it the right column?"
     elif len(labels) >= ENOUGH_ROWS and 2 * classes > len(labels):
         yield f"The label {label} has a class for nearly every case. Is it the right column?"
+
+
+def _code_cautions(column: Column, name: str) -> Iterator[str]:
+    if is_serial(column) and all_differ(column):
+        yield f'{name} may be an identifier. If it is, set it to "ignore".'
+    elif matching(column.raw[:SAMPLE], r"0\d{2,}").any():
+        yield f'{name} has leading zeros. If it holds codes, set it to "category".'
 
 
 def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:

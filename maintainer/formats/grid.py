@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Mask
 from maintainer.errors import InputError
-from maintainer.formats.columns import find_column, mask, name_key
+from maintainer.formats.columns import find_column, mask
 from maintainer.formats.layout import is_summary_row, is_units_row, starts_with_a_case
 from maintainer.formats.table import CaseFile, text_table
 
@@ -58,8 +58,7 @@ def title_notes(unit: str, lines: Iterable[int]) -> tuple[str, ...]:
 
 def check_names(names: Sequence[str], source: str) -> None:
     """Refuse columns that cannot be told apart by name."""
-    counts = Counter(map(name_key, names))
-    if repeated := sorted({name for name in names if counts[name_key(name)] > 1}):
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
         listed = ", ".join(map(repr, repeated[:10]))
         raise InputError(
             f"{source} has more than one column named {listed}. Rename them or, if its first "

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import TEXT, Column, matching
+from maintainer.formats.columns import TEXT, Column, matching, name_key
 from maintainer.formats.typed import feature_names
 
 
@@ -42,7 +42,7 @@ def assign_ids(
     features = feature_names(definition)
     ranks = _refined(np.zeros(len(labels), np.int64), map(codes, features))
     if not _all_differ(ranks):
-        others = sorted({*columns} - {*features, definition.label}, key=str.casefold)
+        others = sorted(sorted({*columns} - {*features, definition.label}), key=name_key)
         rest = _refined(np.zeros_like(ranks), map(codes, others))
         classes = _class_ranks(labels + 1, ranks, rest)
         ranks = _refined(ranks, [classes, rest, np.arange(len(ranks))])

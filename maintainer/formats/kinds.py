@@ -27,7 +27,8 @@ SUBJECT = re.compile(
 )
 _ALSO_WORDS = ("patient", "pat", "pid", "subject", "person", "participant")
 OTHER_ID = re.compile(r".* id")
-_IDENTIFYING = re.compile(r".*\b(?:id|uuid|identifier|name|surname|phone|e ?mail|address)")
+_CODE = re.compile(r".*\b(?:id|uuid|identifier|code|zip|zipcode|postcode)")
+_PERSONAL = re.compile(r".*\b(?:name|surname|phone|e ?mail|address)")
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
         return Kind("ignore", "it is an identifier")
     if FRAME_INDEX.fullmatch(words) and counts_rows(column):
         return COUNTER
-    if _IDENTIFYING.fullmatch(words) and stated != "category":
+    if stated != "category" and _holds_codes(words, column):
         return _categories(column, identifying=True)
     if stated == "date":
         return Kind("date")
@@ -97,7 +98,15 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
     quantity = "number" if stated == "number" else _quantity(column, missing)
     if quantity == "date":
         return CONSTANT if _is_constant(column) else Kind("date")
-    return _numbers(column, stated) if quantity else _categories(column)
+    return _numbers(column) if quantity else _categories(column)
+
+
+def _holds_codes(words: str, column: Column) -> bool:
+    """Tell `ward_id` and `email` from a quantity of the same name, such as a word's frequency."""
+    numbers = column.simple_numbers
+    if _CODE.fullmatch(words):
+        return numbers is None or not np.nansum(numbers % 1) or words.endswith("code")
+    return bool(_PERSONAL.fullmatch(words)) and (numbers is None or is_serial(column))
 
 
 def _is_constant(column: Column) -> bool:
@@ -124,7 +133,7 @@ def _quantity(column: Column, missing: Sequence[str]) -> str | None:
     return None
 
 
-def _numbers(column: Column, stated: str | None) -> Kind:
+def _numbers(column: Column) -> Kind:
     values = column.simple_numbers
     if values is None:
         values = parse_numbers(column.texts, ".")
@@ -136,10 +145,6 @@ def _numbers(column: Column, stated: str | None) -> Kind:
         return CONSTANT
     if len(column) >= ENOUGH_ROWS and counts_rows(column):
         return COUNTER
-    head = column.raw[:SAMPLE]
-    if stated != "number" and matching(head, r"\d{3,}|\??").all() and matching(head, r"0\d+").any():
-        found = _categories(column)
-        return found if found.why else Kind("category", "its leading zeros make it a code")
     return Kind("number")
 
 

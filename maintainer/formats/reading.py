@@ -1,7 +1,8 @@
 """Reading a file in the format that its name gives."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,20 +33,29 @@ def read_file(path: Path, reading: Reading | None = None) -> CaseFile:
     as delimited text. Rows that cannot be read are left for `admit` to report.
     """
     reading = reading or Reading()
-    try:
-        file = _READERS.get(suffix_of(path), _read_text)(path, reading)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
-    except MemoryError:
-        raise LimitError(f"{path.name} does not fit in this machine's memory.") from None
-    return _checked(replace(file, reading=reading))
+    with _worded_errors(str(path)):
+        return _checked(_READERS.get(suffix_of(path), _read_text)(path, reading), reading)
 
 
 def read_records(
     records: Sequence[Mapping[str, object]], name: str = "the cases", reading: Reading | None = None
 ) -> CaseFile:
     """Take cases given as Python values, such as a request's JSON, as if from a file."""
-    return _checked(replace(from_records(records, name), reading=reading or Reading()))
+    with _worded_errors(name):
+        return _checked(from_records(records, name), reading or Reading())
+
+
+@contextmanager
+def _worded_errors(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {source}: {reason}.") from None
+    except UnicodeError:
+        raise InputError(f"Cannot read {source}: it holds half of a Unicode character.") from None
+    except MemoryError:
+        raise LimitError(f"Cannot read {source}: it does not fit in memory.") from None
 
 
 def _read_text(path: Path, reading: Reading) -> CaseFile:
@@ -55,7 +65,7 @@ def _read_text(path: Path, reading: Reading) -> CaseFile:
     return read_delimited(data, path.name, reading.header)
 
 
-def _checked(file: CaseFile) -> CaseFile:
+def _checked(file: CaseFile, reading: Reading) -> CaseFile:
     check_shape(file.name, cases=len(file), columns=file.cells.num_columns)
     if not len(file) or not file.cells.num_columns:
         faults = [f"{file.unit} {line}: {fault}." for line, fault in file.faults]
@@ -69,4 +79,4 @@ def _checked(file: CaseFile) -> CaseFile:
             if row >= 0:
                 place = f"{file.unit} {file.lines[row]}, column {name!r}"
                 raise InputError(f"{file.name}, {place}, holds a NUL character. Remove it.")
-    return file
+    return replace(file, reading=reading)

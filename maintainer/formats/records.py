@@ -51,25 +51,19 @@ def read_json(path: Path, reading: Reading) -> CaseFile:
 
 def from_records(records: Sequence[object], name: str) -> CaseFile:
     """Lay out records as columns. A field that a record lacks is missing."""
-    columns: dict[str, list[Any]] = {}
-    spelled: dict[str, list[Any]] = {}
-    by_key: dict[str, list[Any]] = {}
+    fields: dict[str, list[Any]] = {}
     for row, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise InputError(f"{name}, case {row + 1}: expected an object of names and values.")
         for field, value in _flattened(record):
-            if field not in spelled:
-                check_shape(name, columns=len(columns))
-                if name_key(field) not in by_key:
-                    by_key[name_key(field)] = columns[field.strip()] = [None] * len(records)
-                spelled[field] = by_key[name_key(field)]
-            if spelled[field][row] is not None:
+            if field not in fields:
+                check_shape(name, columns=len(fields))
+                fields[field] = [None] * len(records)
+            if fields[field][row] is not None:
                 raise InputError(f"{name}, case {row + 1}: {field!r} is given twice.")
-            spelled[field][row] = value
-    try:
-        cells = text_table(list(columns), [list(map(_text, values)) for values in columns.values()])
-    except UnicodeError:
-        raise InputError(f"{name} holds half of an escaped Unicode character.") from None
+            fields[field][row] = value
+    columns = _merged(fields)
+    cells = text_table(list(columns), [list(map(_text, values)) for values in columns.values()])
     return CaseFile(name, cells, np.arange(1, len(records) + 1), "case", _declared(columns))
 
 
@@ -131,6 +125,20 @@ def _flattened(record: Mapping[Any, object], prefix: str = "") -> Iterator[tuple
             yield from _flattened(value, f"{prefix}{field}.")
         else:
             yield f"{prefix}{field}", value
+
+
+def _merged(fields: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """Take `Age` and `age` for one column, unless some case has both."""
+    columns: dict[str, list[Any]] = {}
+    first: dict[str, str] = {}
+    for field, values in fields.items():
+        other = first.setdefault(name_key(field), field)
+        pairs = [] if other == field else list(zip(columns[other], values, strict=True))
+        if pairs and all(None in pair for pair in pairs):
+            columns[other] = [new if old is None else old for old, new in pairs]
+        else:
+            columns[field] = values
+    return columns
 
 
 def _text(value: object) -> str:

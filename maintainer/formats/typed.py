@@ -52,7 +52,7 @@ def feature_names(definition: Definition) -> list[str]:
     """Return the columns that distances are measured on, in canonical order."""
     roles = (definition.label, definition.id, definition.subject)
     used = [n for n, kind in definition.columns.items() if kind != "ignore" and n not in roles]
-    return sorted(used, key=name_key)
+    return sorted(used, key=lambda name: (name_key(name), name))
 
 
 def category_places(column: Column, name: str, definition: Definition) -> tuple[Ints, list[str]]:

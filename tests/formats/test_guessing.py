@@ -49,12 +49,29 @@ def test_every_guess_is_worded(take):
 
 
 @pytest.mark.parametrize(
-    "cells",
-    [["2", "3", "4", "5more"] * 10, ["00501", "10001", "02134", "90210"] * 10],
-    ids=["grades", "codes"],
+    ("name", "cells", "kind"),
+    [
+        ("doors", ["2", "3", "4", "5more"], "category"),
+        ("zip", ["00501", "10001", "02134", "90210"], "category"),
+        ("ward_id", ["1", "2", "3", "4"], "category"),
+        ("income", ["00501", "10001", "02134", "90210"], "number"),
+        ("email", ["0", "0.14", "1.03", "0"], "number"),
+    ],
 )
-def test_grades_and_codes_are_categories(take, cells):
-    assert take(table(x=cells)).definition.columns["x"] == "category"
+def test_grades_and_codes_are_told_from_quantities(take, name, cells, kind):
+    assert take(table(**{name: cells * 10})).definition.columns[name] == kind
+
+
+def test_names_that_differ_only_in_case_are_two_columns(take):
+    one, other = take("Axis,axis,dx / 1,4,a / 2,3,b"), take("axis,Axis,dx / 4,1,a / 3,2,b")
+
+    assert one.cases.values.tolist() == other.cases.values.tolist() == [[1, 4], [2, 3]]
+
+
+def test_remarks_in_the_last_column_are_not_the_label(take):
+    text = table(dx="ab" * 20, remarks=[f"seen again on day {i}" for i in ROWS])
+
+    assert take(text.replace("dx", "finding")).definition.label == "finding"
 
 
 def test_a_column_that_only_shares_a_name_with_subjects_is_a_feature(take):

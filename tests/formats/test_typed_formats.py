@@ -144,3 +144,9 @@ def test_a_frames_index_is_neither_feature_nor_label(tmp_path, suffix):
 
     assert (result.definition.label, result.definition.columns) == ("ill", {"t": "number"})
     assert result.table.ids.to_pylist() == ["5", "2", "9", "4"]
+
+
+def test_json_fields_are_one_column_in_any_case_unless_a_case_has_both(take):
+    text = '[{"Age": 1, "x": 2, "X": 3, "dx": "a"}, {"age": 4, "x": 5, "X": 6, "dx": "b"}]'
+
+    assert list(take(text, "a.json").cells.values())[:3] == [["1", "4"], ["2", "5"], ["3", "6"]]
