@@ -1,7 +1,6 @@
 """Moving many rows through the driver, past the cost of an object a row."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,26 +10,23 @@ from sqlmodel import Session, SQLModel
 from maintainer.arrays import Ints
 
 CHUNK = 10_000  # also the most values in one IN (...)
-_ROWS_A_STATEMENT = 50
+_ROWS_A_STATEMENT = 1000
 
 
-def insert_rows(session: Session, table: type[SQLModel], rows: Iterable[tuple[Any, ...]]) -> None:
-    """Insert tuples that stand in the order of the table's fields."""
+def insert_columns(session: Session, table: type[SQLModel], columns: Sequence[Any]) -> None:
+    """Insert rows, given in the order of the table's fields as a list or one integer each."""
     connection = session.connection()
     mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    one_row = f"({', '.join([mark] * len(table.model_fields))})"
+    lists = [column for column in columns if isinstance(column, list)]
+    one_row = f"({', '.join(mark if isinstance(c, list) else f'{c:d}' for c in columns)})"
     start = f"INSERT INTO {table.__tablename__} ({', '.join(table.model_fields)}) VALUES "
-    many = start + ", ".join([one_row] * _ROWS_A_STATEMENT)
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, CHUNK)):
-        whole = len(chunk) - len(chunk) % _ROWS_A_STATEMENT
-        grouped = [
-            tuple(chain.from_iterable(chunk[first : first + _ROWS_A_STATEMENT]))
-            for first in range(0, whole, _ROWS_A_STATEMENT)
-        ]
-        for statement, values in ((many, grouped), (start + one_row, chunk[whole:])):
-            if values:
-                connection.exec_driver_sql(statement, values)
+    width = len(lists)
+    for first in range(0, len(lists[0]), _ROWS_A_STATEMENT):
+        count = min(_ROWS_A_STATEMENT, len(lists[0]) - first)
+        values: list[Any] = [None] * (count * width)
+        for place, column in enumerate(lists):
+            values[place::width] = column[first : first + count]
+        connection.exec_driver_sql(start + ", ".join([one_row] * count), tuple(values))
 
 
 def read_columns(session: Session, query: Executable) -> Iterator[list[tuple[Any, ...]]]:

@@ -14,15 +14,13 @@ _NULL = _ESCAPE + "n"
 _ESCAPES = ((_ESCAPE, _ESCAPE + "e"), (_BETWEEN, _ESCAPE + "s"))
 
 
-def pack(columns: Sequence[pa.Array]) -> list[str]:
+def pack(columns: Sequence[pa.Array]) -> pa.Array:
     """Join each row's cells. Any text survives, and so does a null."""
     escaped = [_escaped(column.cast(pa.large_string())) for column in columns]
     between = pa.scalar(_BETWEEN, pa.large_string())
-    joined = pc.binary_join_element_wise(
+    return pc.binary_join_element_wise(
         *escaped, between, null_handling="replace", null_replacement=_NULL
     )
-    packed: list[str] = joined.to_pylist()
-    return packed
 
 
 def unpack(packed: Sequence[str], width: int) -> list[pa.Array]:

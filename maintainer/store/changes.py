@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from maintainer.plan.proposal import STAND_INS, Changes
-from maintainer.store.bulk import CHUNK, insert_rows, read_columns
+from maintainer.store.bulk import CHUNK, insert_columns, read_columns
 from maintainer.store.tables import PlanChange, State
 from maintainer.store.trail import Writer
 
@@ -39,8 +38,7 @@ def changes_seal_name(plan_id: int) -> str:
 def write_changes(writer: Writer, plan_id: int, changes: Changes) -> None:
     """Store and seal a plan's changes, in their order."""
     columns = _as_columns(changes)
-    rows = zip(repeat(plan_id), range(len(changes)), *columns, strict=False)
-    insert_rows(writer.session, PlanChange, rows)
+    insert_columns(writer.session, PlanChange, [plan_id, list(range(len(changes))), *columns])
     writer.seal(changes_seal_name(plan_id), _digest(columns))
 
 

@@ -15,6 +15,7 @@ from maintainer.store.tables import Ledger
 SCHEMA = 1  # the number of the latest migration
 WAIT_FOR_WRITER_SECONDS = 600
 _PRAGMAS = (
+    "page_size=16384",
     "journal_mode=WAL",
     "synchronous=FULL",
     "foreign_keys=ON",

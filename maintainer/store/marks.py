@@ -1,13 +1,12 @@
 """States and flags of cases, at any revision."""
 
 import hashlib
-from itertools import repeat
 
 import numpy as np
 from sqlmodel import Session, col, select
 
 from maintainer.arrays import Ints
-from maintainer.store.bulk import CHUNK, insert_rows, read_integers
+from maintainer.store.bulk import CHUNK, insert_columns, read_integers
 from maintainer.store.tables import Aspect, CaseMark, Revision
 from maintainer.store.trail import Writer
 
@@ -21,8 +20,7 @@ def write_marks(
     order = np.argsort(numbers)
     numbers, values = numbers[order], np.broadcast_to(values, numbers.shape)[order]
     key = (revision.base_id, int(aspect), revision.number)
-    rows = zip(*map(repeat, key), numbers.tolist(), values.tolist(), strict=False)
-    insert_rows(writer.session, CaseMark, rows)
+    insert_columns(writer.session, CaseMark, [*key, numbers.tolist(), values.tolist()])
     writer.seal(_seal_name(*key), _digest(numbers, values))
 
 

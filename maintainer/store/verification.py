@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from maintainer.store.changes import changes_seal_name, read_changes
 from maintainer.store.marks import digests_of_marks
-from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, PlanChange, Seal
+from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, Plan, PlanChange, Seal
 from maintainer.store.trail import event_hash, file_digest, file_seal_name, ledger_of, row_digest
 from maintainer.store.versions import audit_versions
 
@@ -39,10 +39,14 @@ class Verification:
 def verify(session: Session, reports: Path) -> Verification:
     """Compare the store and the report files with what the trail says of them."""
     ledger = ledger_of(session)
-    seals = session.exec(select(Seal).order_by(col(Seal.event))).all()
-    faults = list(_broken_links(session, ledger, list(seals)))
+    seals = list(session.exec(select(Seal).order_by(col(Seal.event))))
     vouched = {seal.name: seal.digest for seal in seals}
-    found, altered_cases = _digests_of_store(session, ledger.secret)
+    try:
+        faults = list(_broken_links(session, ledger, seals))
+        found, altered_cases = _digests_of_store(session, ledger.secret)
+    except (ValueError, TypeError) as error:  # SQLite lets any value into any column
+        fault = f"A row was altered so that it cannot be read: {error}."
+        return Verification(False, ledger.events, ledger.head, 0, [fault])
     prefix = file_seal_name("")
     files = [name for name in vouched if name.startswith(prefix)]
     for name in files:
@@ -84,7 +88,10 @@ def _digests_of_store(session: Session, secret: bytes) -> tuple[dict[str, str], 
     for table in SEALED_TABLES:
         rows = session.exec(select(table).execution_options(yield_per=100))
         found |= {row.seal_name: row_digest(secret, row) for row in rows}
-    for plan_id in session.exec(select(PlanChange.plan_id).distinct()).all():
+    for plan_id in {
+        *session.exec(select(Plan.id)),
+        *session.exec(select(PlanChange.plan_id).distinct()),
+    }:
         found[changes_seal_name(plan_id)] = read_changes(session, plan_id)[1]
     altered = []
     for base in session.exec(select(Base)).all():

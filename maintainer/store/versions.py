@@ -5,16 +5,17 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from sqlalchemy import Select, select
 from sqlmodel import Session, col
 
 from maintainer.arrays import Ints, Mask
-from maintainer.store.bulk import CHUNK, in_chunks, insert_rows, read_columns, read_integers
+from maintainer.store.bulk import CHUNK, in_chunks, insert_columns, read_columns, read_integers
 from maintainer.store.cells import pack, unpack
 from maintainer.store.tables import Aspect, CaseMark, CaseVersion, Revision, State
 from maintainer.store.trail import Writer
@@ -25,7 +26,7 @@ _SEALED = np.dtype([("number", "<i8"), ("batch", "<i8"), ("position", "<i8"), ("
 
 @dataclass(frozen=True, eq=False)
 class Versions:
-    """One version each of some cases, in order of number."""
+    """One version each of some cases. They are read in order of number."""
 
     numbers: Ints
     batches: Ints
@@ -52,18 +53,19 @@ class Versions:
 
 def write_versions(writer: Writer, revision: Revision, versions: Versions) -> None:
     """Store and seal the cases that a revision adds or corrects."""
-    seal = hashlib.sha256()
-    for first in range(0, len(versions), CHUNK):
-        part = slice(first, first + CHUNK)
-        ids = versions.ids[part].to_pylist()
-        cells = pack([column.combine_chunks() for column in versions.cells[part].columns])
-        salts = np.frombuffer(secrets.token_bytes(SALT_BYTES * len(ids)), f"V{SALT_BYTES}").tolist()
+    seal, order = hashlib.sha256(), np.argsort(versions.numbers)
+    parts = (part.columns for part in versions.cells.to_batches(CHUNK))
+    packed = pa.concat_arrays([pack(columns) for columns in parts])
+    for rows in np.split(order, range(CHUNK, len(order), CHUNK)):
+        ids, cells, salts = versions.ids.take(rows), packed.take(rows), _new_salts(len(rows))
         digests = _digests(salts, ids, cells)
-        keys = versions.numbers[part], versions.batches[part], versions.positions[part]
+        keys = versions.numbers[rows], versions.batches[rows], versions.positions[rows]
         numbers, batches, positions = (key.tolist() for key in keys)
-        columns = (repeat(revision.base_id), numbers, repeat(revision.number), batches, positions)
-        rows = zip(*columns, ids, cells, salts, digests, strict=False)
-        insert_rows(writer.session, CaseVersion, rows)
+        place = [revision.base_id, numbers, revision.number, batches, positions]
+        # The sqlite3 module binds a bytearray at once, but looks for an adapter for bytes.
+        blobs = [list(map(bytearray, column)) for column in (salts.to_pylist(), digests)]
+        texts = [ids.to_pylist(), cells.to_pylist()]
+        insert_columns(writer.session, CaseVersion, [*place, *texts, *blobs])
         seal.update(_sealed(*keys, digests).tobytes())
     writer.seal(_seal_name(revision.base_id, revision.number), seal.hexdigest())
 
@@ -143,14 +145,17 @@ def audit_versions(session: Session, base_id: int) -> tuple[dict[str, str], list
     for revisions, *keys, salts, ids, cells, digests in read_columns(
         session, _in_order(base_id, *names)
     ):
-        for number, stored, *content in zip(keys[0], digests, salts, ids, cells, strict=True):
-            if not (content == [None] * 3 if number in erased else _matches(stored, *content)):
+        found = _digests(*(pa.array(part, pa.large_binary()) for part in (salts, ids, cells)))
+        for number, stored, actual, *content in zip(
+            keys[0], digests, found, salts, ids, cells, strict=True
+        ):
+            if content != [None] * 3 if number in erased else stored != actual:
                 altered.add(number)
         sealed = _sealed(keys[0], keys[1], keys[2], digests)
         for revision, rows in _rows_by_value(np.array(revisions)):
             seals[revision].update(sealed[rows].tobytes())
-    found = {_seal_name(base_id, revision): seal.hexdigest() for revision, seal in seals.items()}
-    return found, sorted(altered)
+    by_name = {_seal_name(base_id, revision): seal.hexdigest() for revision, seal in seals.items()}
+    return by_name, sorted(altered)
 
 
 def _in_order(base_id: int, *names: str) -> Select[*tuple[Any, ...]]:
@@ -174,18 +179,16 @@ def _rows_by_value(values: Ints) -> Iterator[tuple[int, Ints]]:
     return zip(distinct.tolist(), np.split(order, starts[1:]), strict=True)
 
 
-def _digests(salts: Sequence[bytes], ids: Sequence[str], cells: Sequence[str]) -> list[bytes]:
-    sha256 = hashlib.sha256
-    return [
-        sha256(salt + f"{len(case_id)}:{case_id}{text}".encode()).digest()
-        for salt, case_id, text in zip(salts, ids, cells, strict=True)
-    ]
+def _new_salts(count: int) -> pa.Array:
+    random = pa.py_buffer(secrets.token_bytes(SALT_BYTES * count))
+    return pa.Array.from_buffers(pa.binary(SALT_BYTES), count, [None, random])
 
 
-def _matches(stored: bytes, salt: object, case_id: object, cells: object) -> bool:
-    if isinstance(salt, bytes) and isinstance(case_id, str) and isinstance(cells, str):
-        return _digests([salt], [case_id], [cells]) == [stored]
-    return False
+def _digests(salts: pa.Array, ids: pa.Array, cells: pa.Array) -> list[bytes]:
+    """Hash each case's salt, id and cells. A NUL parts them, since no id may hold one."""
+    parts = [part.cast(pa.large_binary()) for part in (salts, ids, cells, pa.scalar(b"\0"))]
+    sha256, joined = hashlib.sha256, pc.binary_join_element_wise(*parts, null_handling="replace")
+    return [sha256(content).digest() for content in joined.to_pylist()]
 
 
 def _sealed(numbers: Any, batches: Any, positions: Any, digests: Sequence[bytes]) -> Any:

@@ -38,5 +38,6 @@ def export(
         snapshot = load_snapshot(session, base, revision, definition)
     active = np.flatnonzero(snapshot.states == State.ACTIVE)
     table = snapshot.take(active[np.argsort(snapshot.versions.positions[active])]).table
-    written = formats.write_table(target, table, definition, scaling.served(revision, definition))
+    ranges = scaling.served(revision, definition, table.cells.column_names)
+    written = formats.write_table(target, table, definition, ranges)
     return Exported(name, revision.number, len(table), target, written[-1])

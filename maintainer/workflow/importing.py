@@ -52,8 +52,7 @@ def _require_free(session: Session, name: str) -> None:
 def _store(context: Context, name: str, text: str, table: CaseTable, example: bool) -> None:
     file = context.layout.definition(name)
     definition = checked(Definition, parse_toml(text, str(file)), str(file))
-    cases, order = formats.to_cases(table, definition)
-    ranges = scaling.ranges(cases)
+    ranges = scaling.ranges(table, definition)
     details = {
         "loosened": settings.loosened(None, definition),
         "auto_commit": definition.auto_commit,
@@ -64,7 +63,7 @@ def _store(context: Context, name: str, text: str, table: CaseTable, example: bo
         base = Base(id=writer.next_id(Base), name=name, columns=columns, example=example)
         writer.add(base)
         definition_id = settings.store_definition(writer, base, definition)
-        versions = as_versions(table, order, batch_for(writer, base, table.notations[0]), 0)
+        versions = as_versions(table, batch_for(writer, base, table.notations[0]), 0)
         draft = Draft(
             action="import",
             reason="",

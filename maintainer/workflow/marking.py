@@ -51,7 +51,7 @@ def restore(context: Context, name: str, selection: Selection, reason: str) -> C
         draft = Draft(
             action="restore",
             reason=selection.private(reason),
-            scaling=scaling.after_adding(context, head, head.snapshot(context, moved).cases()),
+            scaling=scaling.after_adding(context, head, head.snapshot(context, moved).table),
             chosen_at=head.revision.chosen_at,
             moved=moved,
             old_states=states[moved],

@@ -3,14 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from maintainer import formats
-from maintainer.arrays import Ints
 from maintainer.config import Reading
 from maintainer.errors import InputError
 from maintainer.formats import CaseFile, CaseTable, Notation
@@ -33,8 +31,7 @@ def retain(context: Context, name: str, source: Source, reading: Reading, reason
         file = _read(context, source, reading.over(head.definition.reading))
         check_shape(name, cases=head.revision.cases + len(file))
         table = _admitted(context, head, file)
-        cases, order = formats.to_cases(table, head.definition)
-        ranges = scaling.after_adding(context, head, cases)
+        ranges = scaling.after_adding(context, head, table)
         with context.writing() as writer:
             batch = batch_for(writer, head.base, table.notations[0])
             draft = Draft(
@@ -42,7 +39,7 @@ def retain(context: Context, name: str, source: Source, reading: Reading, reason
                 reason=reason,
                 scaling=ranges,
                 chosen_at=head.revision.chosen_at,
-                versions=as_versions(table, order, batch, head.revision.cases),
+                versions=as_versions(table, batch, head.revision.cases),
             )
             revision = write_revision(writer, head.base, head.revision, head.definition_id, draft)
     return changed(head.base, revision, *file.notes)
@@ -59,12 +56,12 @@ def batch_for(writer: Writer, base: Base, notation: Notation) -> int:
     return batch.id
 
 
-def as_versions(table: CaseTable, order: Ints, batch: int, last_number: int) -> Versions:
+def as_versions(table: CaseTable, batch: int, last_number: int) -> Versions:
     """Number new cases in id order, which no layout of their file changes."""
-    numbers = np.arange(len(table)) + last_number + 1
-    batches = np.full(len(table), batch)
-    in_file = Versions(numbers, batches, numbers, table.ids, table.cells)
-    return replace(in_file.take(order), numbers=numbers)
+    positions = np.arange(len(table)) + last_number + 1
+    numbers = np.empty_like(positions)
+    numbers[table.id_order()] = positions
+    return Versions(numbers, np.full(len(table), batch), positions, table.ids, table.cells)
 
 
 def _read(context: Context, source: Source, reading: Reading) -> CaseFile:

@@ -33,7 +33,7 @@ def revert(context: Context, name: str, number: int, reason: str) -> Changed:
         draft = Draft(
             action="revert",
             reason=reason,
-            scaling=scaling.ranges(head.snapshot(context).in_evidence().cases())
+            scaling=scaling.of_evidence(context, head)
             if restores_all
             else scaling.carried(context, head, target),
             chosen_at=target.chosen_at,

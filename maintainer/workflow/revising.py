@@ -37,7 +37,9 @@ def revise(
         new = _corrected(old, correction)
         ranges = scaling.after_dropping(context, head, old.versions.numbers)
         if head.revision.chosen_at is None:
-            ranges = scaling.widened(ranges, new.in_evidence().cases())
+            ranges = scaling.widened(
+                ranges, scaling.ranges(new.in_evidence().table, head.definition)
+            )
         with context.writing() as writer:
             used = np.unique(new.versions.batches)
             stored = [batch_for(writer, head.base, new.notations[one]) for one in used.tolist()]

@@ -168,7 +168,7 @@ def _check_edit(context: Context, head: Head, known: Definition) -> None:
         )
     snapshot = head.snapshot(context)
     formats.check_definition(head.definition, snapshot.table, str(file))
-    snapshot.in_evidence().cases()
+    formats.to_cases(snapshot.in_evidence().table, head.definition)
 
 
 def _record_edit(context: Context, base: Base, known: Definition, edited: Definition) -> int:

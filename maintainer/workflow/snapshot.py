@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from maintainer import formats
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import Cases, Evidence
+from maintainer.cases import Evidence
 from maintainer.config import Definition
 from maintainer.formats import CaseTable, Notation
 from maintainer.store import records
@@ -49,10 +49,6 @@ class Snapshot:
     def in_evidence(self) -> "Snapshot":
         """Return the active and retired cases."""
         return self.take(self.states <= State.RETIRED)
-
-    def cases(self) -> Cases:
-        """Type the cases."""
-        return formats.to_cases(self.table, self.definition, self.versions.numbers)[0]
 
     def evidence(self, now: datetime) -> Evidence:
         """Return the active and retired cases, with those that are protected at some moment."""

@@ -1,7 +1,5 @@
 """Judging a set of kept cases on the base as it stands today."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from maintainer.arrays import Mask
@@ -36,6 +34,4 @@ def breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> list[str
         return []
     from maintainer import scan
 
-    # A case that was protected after it was retired is not lost by this change.
-    at_stake = replace(evidence, protected=evidence.protected & evidence.active)
-    return scan.floor_breaches(at_stake, settings, kept)
+    return scan.floor_breaches(evidence, settings, kept)
