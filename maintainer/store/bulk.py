@@ -10,7 +10,7 @@ from sqlmodel import Session, SQLModel
 from maintainer.arrays import Ints
 
 CHUNK = 10_000  # also the most values in one IN (...)
-_ROWS_A_STATEMENT = 1000
+_ROWS_A_STATEMENT = 2500  # SQLite binds up to 32,766 values
 
 
 def insert_columns(session: Session, table: type[SQLModel], columns: Sequence[Any]) -> None:
@@ -40,8 +40,3 @@ def read_integers(session: Session, query: Executable, width: int) -> Ints:
     """Return a result of whole numbers, as one array row a column."""
     chunks = [np.array(columns, np.int64) for columns in read_columns(session, query)]
     return np.concatenate([np.empty((width, 0), np.int64), *chunks], axis=1)
-
-
-def in_chunks(values: list[Any]) -> Iterator[list[Any]]:
-    """Split values so that each part fits one IN (...)."""
-    return (values[first : first + CHUNK] for first in range(0, len(values), CHUNK))

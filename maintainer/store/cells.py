@@ -1,4 +1,4 @@
-"""A case's cells as one text, packed and unpacked a column at a time."""
+"""Cells as stored text: a case's are joined by U+001F, and a block's cases by U+001D."""
 
 from collections.abc import Sequence
 
@@ -8,44 +8,54 @@ import pyarrow.compute as pc
 
 from maintainer.store.database import StoreError
 
-_BETWEEN = "\x1f"
-_ESCAPE = "\x1e"
-_NULL = _ESCAPE + "n"
-_ESCAPES = ((_ESCAPE, _ESCAPE + "e"), (_BETWEEN, _ESCAPE + "s"))
+_TEXT = pa.large_string()
+_BETWEEN_CASES, _ESCAPE, _BETWEEN_CELLS = "\x1d", "\x1e", "\x1f"
+_ESCAPES = ((_ESCAPE, "\x1ee"), (_BETWEEN_CELLS, "\x1es"), (_BETWEEN_CASES, "\x1ec"))
 
 
 def pack(columns: Sequence[pa.Array]) -> pa.Array:
-    """Join each row's cells. Any text survives, and so does a null."""
-    escaped = [_escaped(column.cast(pa.large_string())) for column in columns]
-    between = pa.scalar(_BETWEEN, pa.large_string())
-    return pc.binary_join_element_wise(
-        *escaped, between, null_handling="replace", null_replacement=_NULL
-    )
+    """Join each case's cells. Any text survives."""
+    escaped = [_escaped(column.cast(_TEXT)) for column in columns]
+    return pc.binary_join_element_wise(*escaped, pa.scalar(_BETWEEN_CELLS, _TEXT))
 
 
-def unpack(packed: Sequence[str], width: int) -> list[pa.Array]:
+def unpack(packed: pa.Array, width: int) -> list[pa.Array]:
     """Return the columns that `pack` was given."""
-    rows = pa.array(packed, pa.large_string())
-    cells = pc.split_pattern(rows, _BETWEEN).flatten()
-    if len(cells) != len(packed) * width:
-        raise StoreError("A stored case is damaged. Run `audit verify`.")
-    if _may_hold(rows, _ESCAPE):
-        cells = pc.if_else(pc.equal(cells, _NULL), None, cells)
+    cells = _split(packed, _BETWEEN_CELLS, len(packed) * width)
+    if _holds_separators(cells):
         for plain, escaped in reversed(_ESCAPES):
             cells = pc.replace_substring(cells, escaped, plain)
     return [cells.take(np.arange(column, len(cells), width)) for column in range(width)]
 
 
+def join_cases(packed: pa.Array) -> str:
+    """Return packed cases as one block's text."""
+    block = pa.LargeListArray.from_arrays([0, len(packed)], packed)
+    return str(pc.binary_join(block, pa.scalar(_BETWEEN_CASES, _TEXT))[0].as_py())
+
+
+def split_cases(blocks: Sequence[str], count: int) -> pa.Array:
+    """Return the packed cases in some blocks' texts."""
+    return _split(pa.array(blocks, _TEXT), _BETWEEN_CASES, count)
+
+
+def _split(texts: pa.Array, separator: str, expected: int) -> pa.Array:
+    parts = pc.split_pattern(texts, separator).flatten()
+    if len(parts) != expected:
+        raise StoreError("A block of stored cases is damaged. Restore the store from a backup.")
+    return parts
+
+
 def _escaped(column: pa.Array) -> pa.Array:
-    for plain, escaped in _ESCAPES:
-        if _may_hold(column, plain):
+    if _holds_separators(column):
+        for plain, escaped in _ESCAPES:
             column = pc.replace_substring(column, plain, escaped)
     return column
 
 
-def _may_hold(texts: pa.Array, character: str) -> bool:
+def _holds_separators(texts: pa.Array) -> bool:
     if not len(texts):
         return False
     offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset :]
     data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[len(texts)]]
-    return bool((data == ord(character)).any())
+    return bool((data - np.uint8(ord(_BETWEEN_CASES)) < len(_ESCAPES)).any())

@@ -4,7 +4,6 @@ from datetime import datetime
 from enum import IntEnum
 from typing import ClassVar
 
-from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -146,24 +145,23 @@ class Revision(Sealed, table=True):
         return self.active + self.retired
 
 
-class CaseVersion(SQLModel, table=True):
-    """A case's cells as typed, from one revision until its next version.
+class CaseBlock(SQLModel, table=True):
+    """Up to a thousand cases as one revision wrote them. Each stands until its next version.
 
-    Erasing a case empties `case_id`, `cells` and `salt`. Its digest then gives nothing away,
-    and the revision's seal still holds.
+    Erasing a case empties its id and cells and zeroes its salt. Its digest then gives nothing
+    away, and the revision's seal still holds.
     """
 
-    __tablename__ = "case_versions"
-    __table_args__ = (Index("ix_case_versions_case_id", "base_id", "case_id"), _CLUSTERED)
-    base_id: int = Field(primary_key=True)
-    number: int = Field(primary_key=True)
+    __tablename__ = "case_blocks"
+    base_id: int = Field(primary_key=True, foreign_key="bases.id")
     revision: int = Field(primary_key=True)
-    batch_id: int
-    position: int  # the order in which the cases came
-    case_id: str | None
-    cells: str | None
-    salt: bytes | None
-    digest: bytes
+    first_number: int = Field(primary_key=True)
+    last_number: int
+    case_keys: bytes  # each case's number, batch and position in the order of arrival
+    ids: str
+    cells: str
+    salts: bytes
+    digests: bytes
 
 
 class CaseMark(SQLModel, table=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlmodel import Session, col, select
 
 from maintainer.store.changes import changes_seal_name, read_changes
+from maintainer.store.database import StoreError
 from maintainer.store.marks import digests_of_marks
 from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, Plan, PlanChange, Seal
 from maintainer.store.trail import event_hash, file_digest, file_seal_name, ledger_of, row_digest
@@ -44,8 +45,8 @@ def verify(session: Session, reports: Path) -> Verification:
     try:
         faults = list(_broken_links(session, ledger, seals))
         found, altered_cases = _digests_of_store(session, ledger.secret)
-    except (ValueError, TypeError) as error:  # SQLite lets any value into any column
-        fault = f"A row was altered so that it cannot be read: {error}."
+    except (ValueError, TypeError, StoreError) as error:  # SQLite lets any value into any column
+        fault = f"A row was altered so that it cannot be read: {error}"
         return Verification(False, ledger.events, ledger.head, 0, [fault])
     prefix = file_seal_name("")
     files = [name for name in vouched if name.startswith(prefix)]

@@ -1,27 +1,35 @@
 """Cases' cells at any revision, each version under a salted digest."""
 
 import hashlib
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import Select, select
+from sqlalchemy import insert, select
 from sqlmodel import Session, col
 
 from maintainer.arrays import Ints, Mask
-from maintainer.store.bulk import CHUNK, in_chunks, insert_columns, read_columns, read_integers
-from maintainer.store.cells import pack, unpack
-from maintainer.store.tables import Aspect, CaseMark, CaseVersion, Revision, State
+from maintainer.store.blocks import (
+    BLOCK_CASES,
+    DIGEST_BYTES,
+    KEY,
+    SALT_BYTES,
+    Blocks,
+    digests_of,
+    new_salts,
+    read_blocks,
+)
+from maintainer.store.bulk import CHUNK, read_integers
+from maintainer.store.cells import join_cases, pack, unpack
+from maintainer.store.tables import Aspect, CaseBlock, CaseMark, Revision, State
 from maintainer.store.trail import Writer
 
-SALT_BYTES = 16
-_SEALED = np.dtype([("number", "<i8"), ("batch", "<i8"), ("position", "<i8"), ("digest", "S32")])
+_NEAR_IDS = 1000
+_NO_TEXT = pa.array([], pa.large_string())
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,19 +62,16 @@ class Versions:
 def write_versions(writer: Writer, revision: Revision, versions: Versions) -> None:
     """Store and seal the cases that a revision adds or corrects."""
     seal, order = hashlib.sha256(), np.argsort(versions.numbers)
-    parts = (part.columns for part in versions.cells.to_batches(CHUNK))
-    packed = pa.concat_arrays([pack(columns) for columns in parts])
-    for rows in np.split(order, range(CHUNK, len(order), CHUNK)):
-        ids, cells, salts = versions.ids.take(rows), packed.take(rows), _new_salts(len(rows))
-        digests = _digests(salts, ids, cells)
-        keys = versions.numbers[rows], versions.batches[rows], versions.positions[rows]
-        numbers, batches, positions = (key.tolist() for key in keys)
-        place = [revision.base_id, numbers, revision.number, batches, positions]
-        # The sqlite3 module binds a bytearray at once, but looks for an adapter for bytes.
-        blobs = [list(map(bytearray, column)) for column in (salts.to_pylist(), digests)]
-        texts = [ids.to_pylist(), cells.to_pylist()]
-        insert_columns(writer.session, CaseVersion, [*place, *texts, *blobs])
-        seal.update(_sealed(*keys, digests).tobytes())
+    keys = np.rec.fromarrays([versions.numbers, versions.batches, versions.positions], dtype=KEY)
+    ids = pack([versions.ids])
+    cells = pa.concat_arrays([pack(part.columns) for part in versions.cells.to_batches(CHUNK)])
+    statement = insert(CaseBlock).values(base_id=revision.base_id, revision=revision.number)
+    for part in np.split(order, range(CHUNK, len(order), CHUNK)):
+        pieces = np.split(part, range(BLOCK_CASES, len(part), BLOCK_CASES))
+        blocks = [_block(keys[rows], ids.take(rows), cells.take(rows)) for rows in pieces]
+        writer.session.connection().execute(statement, blocks)
+        for block in blocks:
+            seal.update(block["case_keys"] + block["digests"])
     writer.seal(_seal_name(revision.base_id, revision.number), seal.hexdigest())
 
 
@@ -74,125 +79,125 @@ def read_versions(
     session: Session, revision: Revision, columns: Sequence[str], numbers: Ints | None = None
 ) -> Versions:
     """Return the numbered cases, or all, as they stood at a revision. Erased ones are left out."""
-    query = _in_order(revision.base_id, "number", "batch_id", "position", "case_id", "cells")
-    query = query.where(
-        col(CaseVersion.revision) <= revision.number, col(CaseVersion.cells).is_not(None)
+    keys, ids = [np.empty(0, KEY)], [_NO_TEXT]
+    tables = [pa.table(dict.fromkeys(columns, _NO_TEXT))]
+    so_far = col(CaseBlock.revision) <= revision.number
+    for blocks in read_blocks(session, revision.base_id, ["ids", "cells"], so_far, holding=numbers):
+        wanted, own_ids = _ids_in(blocks, numbers)
+        keys.append(blocks.keys[wanted])
+        ids.append(own_ids)
+        cells = unpack(blocks.packed("cells").filter(wanted), len(columns))
+        tables.append(pa.table(cells, names=list(columns)))
+    found, batches, positions = (
+        np.concatenate(keys)[name].astype(np.int64) for name in ("number", "batch", "position")
     )
-    queries = [query]
-    if numbers is not None:
-        parts = in_chunks(np.unique(numbers).tolist())
-        queries = [query.where(col(CaseVersion.number).in_(part)) for part in parts]
-    keys, ids, tables = [], [], []
-    chunks = (chunk for query in queries for chunk in read_columns(session, query))
-    for *chunk_keys, chunk_ids, cells in chain([[()] * 5], chunks):
-        keys.append(np.array(chunk_keys, np.int64))
-        ids.append(pa.array(chunk_ids, pa.large_string()))
-        tables.append(pa.table(unpack(cells, len(columns)), names=list(columns)))
-    found, batches, positions = np.concatenate(keys, axis=1)
     versions = Versions(found, batches, positions, pa.concat_arrays(ids), pa.concat_tables(tables))
-    return versions.take(np.diff(found, append=-1) != 0)
+    by_number = np.argsort(found, kind="stable")
+    return versions.take(by_number[np.diff(found[by_number], append=-1) != 0])
 
 
 def read_ids(session: Session, base_id: int, numbers: Ints) -> dict[int, str]:
     """Return the ids of the numbered cases that are not erased, in order of number."""
-    query = _in_order(base_id, "number", "case_id").where(col(CaseVersion.case_id).is_not(None))
-    ids: dict[int, str] = {}
-    for part in in_chunks(np.unique(numbers).tolist()):
-        for found in read_columns(session, query.where(col(CaseVersion.number).in_(part))):
-            ids.update(zip(*found, strict=True))
-    return ids
-
-
-def corrected_between(session: Session, base_id: int, after: int, until: int) -> Ints:
-    """Return the cases with a version that is later than one revision and not than another."""
-    query = _in_order(base_id, "number").where(col(CaseVersion.revision).between(after + 1, until))
-    return np.unique(read_integers(session, query, 1))
+    found: dict[int, str] = {}
+    for own, ids in _all_ids(session, base_id, numbers):
+        found.update(zip(own.tolist(), ids.to_pylist(), strict=True))
+    return found
 
 
 def numbers_of_ids(session: Session, base_id: int, ids: list[str]) -> dict[str, int]:
     """Return the number of each id that the base holds."""
-    query = select(col(CaseVersion.case_id), col(CaseVersion.number))
-    query = query.where(col(CaseVersion.base_id) == base_id)
-    numbers: dict[str, int] = {}
-    for part in in_chunks(ids):
-        for found in read_columns(session, query.where(col(CaseVersion.case_id).in_(part))):
-            numbers.update(zip(*found, strict=True))
-    return numbers
+    numbers, known = zip(*_all_ids(session, base_id), strict=True)
+    places = pc.index_in(pa.chunked_array(known), pa.array(ids, pa.large_string()))
+    held = np.concatenate(numbers)[np.asarray(places.is_valid())]
+    return dict(
+        zip(map(ids.__getitem__, places.drop_null().to_pylist()), held.tolist(), strict=True)
+    )
 
 
-def ids_near(session: Session, base_id: int, typed: str, each_way: int = 500) -> list[str]:
-    """Return the ids that sort next to a mistyped one, in any letter case."""
-    case_id = col(CaseVersion.case_id)
-    query = select(case_id).where(col(CaseVersion.base_id) == base_id).limit(each_way)
-    near: set[Any] = set()
-    for spelling in {typed, typed.upper(), typed.lower()}:
-        near.update(session.scalars(query.where(case_id >= spelling).order_by(case_id)))
-        near.update(session.scalars(query.where(case_id < spelling).order_by(case_id.desc())))
-    return sorted(near)
+def ids_near(session: Session, base_id: int, typed: str) -> list[str]:
+    """Return a small base's ids, or those that share the longest start with a mistyped one."""
+    near = pa.chunked_array([ids for _, ids in _all_ids(session, base_id)])
+    for length in range(1, len(typed) + 1):
+        nearer = near.filter(pc.starts_with(near, typed[:length], ignore_case=True))
+        if len(near) <= _NEAR_IDS or not len(nearer):
+            break
+        near = nearer
+    return sorted(set(near[:_NEAR_IDS].to_pylist()))
+
+
+def corrected_between(session: Session, base_id: int, after: int, until: int) -> Ints:
+    """Return the cases with a version that is later than one revision and not than another."""
+    between = col(CaseBlock.revision).between(after + 1, until)
+    numbers = [blocks.numbers for blocks in read_blocks(session, base_id, [], between)]
+    return np.concatenate([np.empty(0, np.int64), *numbers])
 
 
 def revisions_of_case(session: Session, base_id: int, number: int) -> list[int]:
     """Return the revisions that brought or corrected a case, oldest first."""
-    query = _in_order(base_id, "revision").where(col(CaseVersion.number) == number)
-    return list(session.scalars(query))
+    found = read_blocks(session, base_id, [], holding=np.array([number]))
+    return [one for part in found for one in part.revisions()[part.numbers == number].tolist()]
 
 
 def audit_versions(session: Session, base_id: int) -> tuple[dict[str, str], list[int]]:
     """Digest each revision's cases as they stand, and list those that belie their digest."""
-    seals: dict[int, Any] = defaultdict(hashlib.sha256)
+    seals: dict[str, Any] = defaultdict(hashlib.sha256)
     erased, altered = _erased_numbers(session, base_id), set()
-    names = ("revision", "number", "batch_id", "position", "salt", "case_id", "cells", "digest")
-    for revisions, *keys, salts, ids, cells, digests in read_columns(
-        session, _in_order(base_id, *names)
-    ):
-        found = _digests(*(pa.array(part, pa.large_binary()) for part in (salts, ids, cells)))
-        for number, stored, actual, *content in zip(
-            keys[0], digests, found, salts, ids, cells, strict=True
-        ):
-            if content != [None] * 3 if number in erased else stored != actual:
-                altered.add(number)
-        sealed = _sealed(keys[0], keys[1], keys[2], digests)
-        for revision, rows in _rows_by_value(np.array(revisions)):
-            seals[revision].update(sealed[rows].tobytes())
-    by_name = {_seal_name(base_id, revision): seal.hexdigest() for revision, seal in seals.items()}
-    return by_name, sorted(altered)
+    fields = ["first_number", "last_number", "ids", "cells", "salts", "digests"]
+    for block in read_blocks(session, base_id, fields, at_once=1):
+        seal = seals[_seal_name(base_id, int(block.revisions().max(initial=0)))]
+        seal.update(block.keys.tobytes() + block.joined("digests"))
+        altered.update(block.numbers[~_sound(block, erased)].tolist())
+    return {name: seal.hexdigest() for name, seal in seals.items()}, sorted(altered)
 
 
-def _in_order(base_id: int, *names: str) -> Select[*tuple[Any, ...]]:
-    query = select(*(getattr(CaseVersion, name) for name in names))
-    query = query.where(col(CaseVersion.base_id) == base_id)
-    return query.order_by(col(CaseVersion.number), col(CaseVersion.revision))
+def _block(keys: Any, ids: pa.Array, cells: pa.Array) -> dict[str, Any]:
+    salts = new_salts(len(keys))
+    return {
+        "first_number": int(keys["number"][0]),
+        "last_number": int(keys["number"][-1]),
+        "case_keys": keys.tobytes(),
+        "ids": join_cases(ids),
+        "cells": join_cases(cells),
+        "salts": salts,
+        "digests": digests_of(salts, ids, cells),
+    }
 
 
-def _erased_numbers(session: Session, base_id: int) -> set[int]:
+def _all_ids(
+    session: Session, base_id: int, numbers: Ints | None = None
+) -> Iterator[tuple[Ints, pa.Array]]:
+    for blocks in read_blocks(session, base_id, ["ids"], holding=numbers, at_once=256):
+        wanted, ids = _ids_in(blocks, numbers)
+        yield blocks.numbers[wanted], ids
+
+
+def _ids_in(blocks: Blocks, numbers: Ints | None) -> tuple[Mask, pa.Array]:
+    packed = blocks.packed("ids")
+    wanted = np.asarray(pc.binary_length(packed)) > 0
+    if numbers is not None:
+        wanted &= np.isin(blocks.numbers, numbers)
+    return wanted, unpack(packed.filter(wanted), 1)[0]
+
+
+def _sound(block: Blocks, erased: Ints) -> Mask:
+    """Tell which of a block's cases match their digest or, if erased, hold nothing."""
+    ids, cells, salts = block.packed("ids"), block.packed("cells"), block.joined("salts")
+    stored, actual = (
+        np.frombuffer(digests, f"S{DIGEST_BYTES}")
+        for digests in (block.joined("digests"), digests_of(salts, ids, cells))
+    )
+    is_empty = np.frombuffer(salts, f"S{SALT_BYTES}") == b""
+    is_empty &= np.asarray(pc.add(pc.binary_length(ids), pc.binary_length(cells))) == 0
+    return np.where(np.isin(block.numbers, erased), is_empty, stored == actual) & block.in_span()
+
+
+def _erased_numbers(session: Session, base_id: int) -> Ints:
     query = select(col(CaseMark.number)).where(
         col(CaseMark.base_id) == base_id,
         col(CaseMark.aspect) == int(Aspect.STATE),
         col(CaseMark.value) == int(State.ERASED),
     )
-    return set(session.scalars(query))
-
-
-def _rows_by_value(values: Ints) -> Iterator[tuple[int, Ints]]:
-    order = np.argsort(values, kind="stable")
-    distinct, starts = np.unique(values[order], return_index=True)
-    return zip(distinct.tolist(), np.split(order, starts[1:]), strict=True)
-
-
-def _new_salts(count: int) -> pa.Array:
-    random = pa.py_buffer(secrets.token_bytes(SALT_BYTES * count))
-    return pa.Array.from_buffers(pa.binary(SALT_BYTES), count, [None, random])
-
-
-def _digests(salts: pa.Array, ids: pa.Array, cells: pa.Array) -> list[bytes]:
-    """Hash each case's salt, id and cells. A NUL parts them, since no id may hold one."""
-    parts = [part.cast(pa.large_binary()) for part in (salts, ids, cells, pa.scalar(b"\0"))]
-    sha256, joined = hashlib.sha256, pc.binary_join_element_wise(*parts, null_handling="replace")
-    return [sha256(content).digest() for content in joined.to_pylist()]
-
-
-def _sealed(numbers: Any, batches: Any, positions: Any, digests: Sequence[bytes]) -> Any:
-    return np.rec.fromarrays([numbers, batches, positions, digests], dtype=_SEALED)
+    return read_integers(session, query, 1).ravel()
 
 
 def _seal_name(base_id: int, revision: int) -> str:

@@ -42,7 +42,7 @@ def retain(context: Context, name: str, source: Source, reading: Reading, reason
                 versions=as_versions(table, batch, head.revision.cases),
             )
             revision = write_revision(writer, head.base, head.revision, head.definition_id, draft)
-    return changed(head.base, revision, *file.notes)
+    return changed(head.base, revision, *table.notes)
 
 
 def batch_for(writer: Writer, base: Base, notation: Notation) -> int:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from sqlmodel import SQLModel
 
 from maintainer import MaintainerError, Workspace
-from maintainer.store.cells import pack, unpack
+from maintainer.store.cells import join_cases, pack, split_cases, unpack
 from maintainer.store.database import SCHEMA
 from maintainer.store.tables import Batch
 
@@ -71,8 +71,11 @@ def test_a_writer_shuts_out_other_writers_but_no_reader(imported):
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.lists(st.tuples(*[st.text("\x1e\x1fesn é\n", max_size=5)] * 3), max_size=5))
+@given(
+    st.lists(st.tuples(*[st.text("\x1d\x1e\x1fesc é\n", max_size=5)] * 3), min_size=1, max_size=5)
+)
 def test_any_cells_survive_packing(rows):
     columns = [[row[place] for row in rows] for place in range(3)]
-    packed = pack([pa.array(column, pa.string()) for column in columns]).to_pylist()
-    assert [column.to_pylist() for column in unpack(packed, 3)] == columns
+    packed = pack([pa.array(column, pa.string()) for column in columns])
+    stored = split_cases([join_cases(packed)], len(rows))
+    assert [column.to_pylist() for column in unpack(stored, 3)] == columns

@@ -29,15 +29,15 @@ def lived_in(scanned):
             "Event 2 does not follow",
         ),
         ("UPDATE seals SET digest = '0' WHERE name = 'changes/1'", "Event 2 was altered"),
-        ("UPDATE case_versions SET cells = cells || '0' WHERE number = 7", "Case number 7 of"),
-        ("UPDATE case_versions SET case_id = 'X' WHERE number = 7", "Case number 7 of clinic"),
-        (
-            "UPDATE case_versions SET case_id = NULL, cells = NULL, salt = NULL WHERE number = 7",
-            "Case number 7 of clinic",
-        ),
-        ("DELETE FROM case_versions WHERE number = 7", "cases in revision 1 of clinic was altered"),
-        ("DELETE FROM case_versions WHERE revision = 3", "revision 3 of clinic is missing"),
-        ("UPDATE case_versions SET position = 99 WHERE number = 7", "cases in revision 1"),
+        ("UPDATE case_blocks SET cells = replace(cells, 'note 16', 'x')", "Case number 17 of"),
+        ("UPDATE case_blocks SET ids = replace(ids, 'MRN0006', 'X')", "Case number 7 of clinic"),
+        ("UPDATE case_blocks SET ids = replace(ids, 'MRN0006', '')", "Case number 7 of clinic"),
+        ("UPDATE case_blocks SET ids = replace(ids, 'MRN0006' || char(29), '')", "is damaged"),
+        ("UPDATE case_blocks SET salts = zeroblob(length(salts))", "Case number 1 of clinic"),
+        ("UPDATE case_blocks SET salts = x'00'", "cannot be read"),
+        ("UPDATE case_blocks SET last_number = 59", "Case number 60 of clinic"),
+        ("UPDATE case_blocks SET case_keys = zeroblob(length(case_keys))", "cases in revision 1"),
+        ("DELETE FROM case_blocks WHERE revision = 3", "revision 3 of clinic is missing"),
         ("UPDATE case_marks SET value = 0", "case states in revision 2 of clinic was altered"),
         ("DELETE FROM case_marks", "case states in revision 2 of clinic is missing"),
         ("INSERT INTO case_marks VALUES (1, 0, 3, 61, 1)", "revision 3 of clinic is not in the"),
@@ -94,4 +94,4 @@ def test_equal_cases_have_different_digests(empty, tmp_path):
     (tmp_path / "a.csv").write_text("t,dx\n37,cold\n40,flu\n")
     for name in ("one", "two"):
         empty.import_base(name, tmp_path / "a.csv")
-    assert sql(empty, "SELECT count(DISTINCT digest) FROM case_versions") == [(4,)]
+    assert sql(empty, "SELECT count(DISTINCT digests) FROM case_blocks") == [(2,)]

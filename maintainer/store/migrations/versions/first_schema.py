@@ -113,21 +113,18 @@ def _create_bases() -> None:
 
 def _create_cases() -> None:
     op.create_table(
-        "case_versions",
+        "case_blocks",
         sa.Column("base_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("batch_id", sa.Integer(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("case_id", sa.String(), nullable=True),
-        sa.Column("cells", sa.String(), nullable=True),
-        sa.Column("salt", sa.LargeBinary(), nullable=True),
-        sa.Column("digest", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("base_id", "number", "revision"),
-        sqlite_with_rowid=False,
-    )
-    op.create_index(
-        "ix_case_versions_case_id", "case_versions", ["base_id", "case_id"], unique=False
+        sa.Column("first_number", sa.Integer(), nullable=False),
+        sa.Column("last_number", sa.Integer(), nullable=False),
+        sa.Column("case_keys", sa.LargeBinary(), nullable=False),
+        sa.Column("ids", sa.String(), nullable=False),
+        sa.Column("cells", sa.String(), nullable=False),
+        sa.Column("salts", sa.LargeBinary(), nullable=False),
+        sa.Column("digests", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
+        sa.PrimaryKeyConstraint("base_id", "revision", "first_number"),
     )
     op.create_table(
         "case_marks",
