@@ -28,7 +28,8 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNOREC
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?<=\S)%|[^%])*+")
 _WEIGHTED = re.compile(r"(.*[^\s,])[\s,]+\{\s*([\d.eE+-]+)\s*\}")
 _BARE_WORDS = re.compile(rf"({_QUOTED})|([^,\s'\"][^,]*)")
-_NOT_PLAIN = re.compile(r"""['"{%]""")
+_PLAIN_VALUE = r"""(?:'[^',\\?]++'|[^'",{%\s]*+)"""  # most lines hold nothing else
+_PLAIN_LINE = re.compile(rf"{_PLAIN_VALUE}(?:,{_PLAIN_VALUE})*+")
 
 
 def is_arff(data: bytes) -> bool:
@@ -123,7 +124,7 @@ def _parsed(text: str) -> list[str | None] | dict[int, str | None]:
 
 def _values(text: str) -> list[str]:
     """Split at commas. Unquoted values may hold spaces, as hand-made files have them."""
-    if not _NOT_PLAIN.search(text):
+    if not re.search("['\"{]", text):
         return ["" if (value := part.strip(" \t")) == "?" else value for part in text.split(",")]
 
     def quoted(part: re.Match[str]) -> str:
@@ -172,8 +173,10 @@ def _sparse(text: str, zeros: list[str]) -> list[str]:
 
 
 def _dense(text: str, width: int) -> list[str]:
-    bare = re.sub(_QUOTED, "", text) if "'" in text or '"' in text else text
-    if width > 1 and "," not in bare:
+    if _PLAIN_LINE.fullmatch(text) and text.count(",") == width - 1:
+        values = text.replace("'", "").split(",")
+        return ["" if value == "?" else value for value in values] if "?" in text else values
+    if width > 1 and "," not in re.sub(_QUOTED, "", text):
         text = ",".join(re.findall(rf"{_QUOTED}|\S+", text))
     values = _values(text)
     return values[:-1] if len(values) == width + 1 and text.endswith(",") else values

@@ -32,15 +32,15 @@ def to_cases(
         if definition.columns[name] == "category":
             codes, keys = category_codes(table.columns[name], name, definition)
             features.append(Feature(name, tuple(keys)))
-            row[:] = np.where(codes < 0, np.nan, codes)
+            row[:] = np.where(codes < 0, np.nan, codes)[order]
         else:
             features.append(Feature(name))
-            row[:] = quantity_values(table, name, definition.columns[name], definition)
+            row[:] = quantity_values(table, name, definition.columns[name], definition)[order]
     labels, classes = class_codes(table.columns[definition.label], definition)
     subjects = None
     if subject := definition.subject:
         subjects = category_codes(table.columns[subject], subject, definition)[0][order]
-    by_case = np.ascontiguousarray(values.T).take(order, axis=0)
+    by_case = np.ascontiguousarray(values.T)
     numbers = None if numbers is None else numbers[order]
     cases = Cases.build(
         features, by_case, classes, labels[order], numbers=numbers, subjects=subjects
