@@ -64,7 +64,7 @@ class Attempt:
         self.protected = training.protected.copy()
         if keeps_pivots:
             self.protected |= self.hood.clusters.roles == PIVOT
-        self.must_keep = self.protected | floors.must_keep(training.cases)
+        self.must_keep = self.protected | floors.whole[training.cases.labels]
         self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
         self._answers: dict[tuple[tuple[Step, ...], int, bool, bool], Answers] = {}
 

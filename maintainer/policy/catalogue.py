@@ -1,5 +1,6 @@
 """Policies as their TOML files state them: the shipped ones, and a workspace's own."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -23,6 +24,7 @@ class Policy(Settings):
     source: str = ""
     steps: tuple[SerializeAsAny[Step], ...] = ()
     choose_size: bool = False  # take the size from the guards, and not from the last step
+    variants: tuple[dict[str, Any], ...] = ()  # other parameters to try the last step with
     baseline: bool = False  # shown among competitors, never proposed
     competitors: tuple[str, ...] = ()
 
@@ -31,22 +33,24 @@ class Policy(Settings):
     def _with_own_parameters(cls, given: Any) -> list[Step]:
         if not isinstance(given, list | tuple):
             raise ValueError("write each step as a [[steps]] table")
-        parsed = [_parse_step(step) for step in given]
-        faults = [
-            f"step {number}: {fault}"
-            for number, step in enumerate(parsed, 1)
-            if isinstance(step, list)
-            for fault in step
-        ]
-        if faults:
-            raise ValueError("".join(f"\n    {fault}" for fault in faults))
-        return [step for step in parsed if isinstance(step, Step)]
+        return _parse_all("step", given)
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         if bool(self.steps) == bool(self.competitors):
             raise ValueError("give either [[steps]] or competitors")
+        if self.variants and not self.choose_size:
+            raise ValueError("variants are chosen among by the guards: set choose_size = true")
+        self.recipes()
         return self
+
+    def recipes(self) -> list[tuple[Step, ...]]:
+        """Return the steps as written or, where there are variants, as each changes them."""
+        if not (self.variants and self.steps):
+            return [self.steps]
+        *earlier, last = self.steps
+        varied = _parse_all("variant", [last.model_dump() | given for given in self.variants])
+        return [(*earlier, step) for step in varied]
 
 
 Catalogue = dict[str, Policy]
@@ -87,6 +91,19 @@ def _shipped() -> Catalogue:
 def _parse(name: str, text: str) -> Policy:
     source = f"policies/{name}.toml"
     return checked(Policy, parse_toml(text, source) | {"name": name}, source)
+
+
+def _parse_all(kind: str, given: Sequence[Any]) -> list[Step]:
+    parsed = [_parse_step(step) for step in given]
+    faults = [
+        f"\n    {kind} {number}: {fault}"
+        for number, step in enumerate(parsed, 1)
+        if isinstance(step, list)
+        for fault in step
+    ]
+    if faults:
+        raise ValueError("".join(faults))
+    return [step for step in parsed if isinstance(step, Step)]
 
 
 def _parse_step(given: Any) -> Step | list[str]:

@@ -1,8 +1,14 @@
-"""Choosing one candidate from the inner tests."""
+"""Choosing one candidate from the inner tests.
+
+Among hundreds of candidates some pass by luck, so passing is not enough to be chosen: a
+candidate must also be steady. That only narrows the choice; it never lets a failure through.
+"""
 
 import heapq
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +18,12 @@ from maintainer.evaluation import ACCURACY, Scores
 from maintainer.evaluation.folds import Test
 from maintainer.policy.attempt import Candidate
 from maintainer.policy.field import WHOLE, Field
+from maintainer.policy.guards import SLACK
 from maintainer.policy.trial import Trial
+
+SHARE_A_POINT = 0.02  # `smallest` spends up to this share of the evidence on a point of accuracy
+BUDGET_POINTS = 1.0  # a budget gives up this much accuracy to keep all the cases that it may
+BUDGET_LEEWAY = 1.05  # folds keep a little more or less than the final base
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,58 +45,81 @@ class Ballot:
         scores, shares = trial.compare(tests, candidates)
         return cls(trial, field, tests, candidates, scores, shares, trial.judge.passes(scores))
 
+    @cached_property
+    def assured(self) -> Floats:
+        """Each accuracy gain less its standard error, averaged with the sizes on either side."""
+        own = self.scores.gains[:, ACCURACY] - self.scores.errors[:, ACCURACY]
+        joined = np.array(
+            [
+                larger.steps == smaller.steps and None not in (larger.share, smaller.share)
+                for larger, smaller in pairwise(self.candidates)
+            ],
+            bool,
+        )
+        larger, smaller = own.copy(), own.copy()
+        larger[1:][joined], smaller[:-1][joined] = own[:-1][joined], own[1:][joined]
+        return np.asarray((larger + own + smaller) / 3)
+
+    @cached_property
+    def steady(self) -> Mask:
+        """Which pass with their neighbours' average too; off a fine curve, by a second error."""
+        least = -self.trial.settings.guards.accuracy_loss - SLACK
+        doubly = self.scores.gains[:, ACCURACY] - 2 * self.scores.errors[:, ACCURACY]
+        is_fine = np.array([self.field.has_fine_sizes(c.policy) for c in self.candidates])
+        return np.asarray(self.passes & (self.assured >= least) & (is_fine | (doubly >= least)))
+
     def merits(self, objective: Objective) -> Floats:
         """Rate the candidates under an objective; less is better."""
         if objective.kind == "smallest":
-            return self.shares
-        assured = self.scores.gains[:, ACCURACY] - self.scores.errors[:, ACCURACY]
-        return np.asarray(self.shares / 100 - assured)
+            return self.shares - SHARE_A_POINT * self.assured
+        if objective.kind == "budget":
+            return -self.assured - BUDGET_POINTS * self.shares / self._budget(objective)
+        return self.shares / 100 - self.assured
 
     def choose(self, objective: Objective, fits: Callable[[Candidate], bool]) -> Candidate:
         """Return the best candidate that passes or, where none does, the one to be blocked.
 
         `fits` says whether a candidate stays within the budget on the cases that it is for.
         """
-        size = len(self.trial.evidence.cases)
-        allowed = [i for i, c in enumerate(self.candidates) if self._is_allowed(i, c, objective)]
-        budget = objective.most_cases(size) / size
-        affordable = [i for i in allowed if self.shares[i] <= 1.05 * budget]
+        allowed = [i for i, c in enumerate(self.candidates) if self.field.may_propose(c, objective)]
+        most = BUDGET_LEEWAY * self._budget(objective)
+        affordable = [i for i in allowed if self.shares[i] <= most]
         merits = self.merits(objective)
-        steady = self.steady()
-        queue = [(merits[i], i, self.candidates[i]) for i in affordable if steady[i]]
+        for eligible in (self.steady, self.passes):
+            queue = [(merits[i], i, self.candidates[i]) for i in affordable if eligible[i]]
+            if best := self._best_that_survives(queue, objective, fits):
+                return best
+        ranks = sorted(affordable, key=lambda i: merits[i])
+        place = next((i for i in ranks if fits(self.candidates[i])), None)
+        place = min(allowed, key=lambda i: self.shares[i]) if place is None else place
+        # One that passes only as we scale it is judged as it would have to be committed.
+        return replace(self.candidates[place], holds_ranges=bool(self.passes[place]))
+
+    def _best_that_survives(
+        self,
+        queue: list[tuple[float, int, Candidate]],
+        objective: Objective,
+        fits: Callable[[Candidate], bool],
+    ) -> Candidate | None:
+        """Where a candidate fails once rescaled, it queues again with its range holders."""
         heapq.heapify(queue)
         while queue:
             merit, place, candidate = heapq.heappop(queue)
             if not fits(candidate):
                 continue
-            if candidate.holds_ranges or self._survives_rescaling(candidate):
+            if candidate is WHOLE or candidate.holds_ranges or self._try(candidate, True)[0]:
                 return candidate
             holding = replace(candidate, holds_ranges=True)
-            scores, [share] = self.trial.compare(self.tests, [holding])
-            if self.trial.judge.passes(scores)[0]:
+            passes, share = self._try(holding, False)
+            if passes:
                 dearer = (share - self.shares[place]) * (objective.kind == "smallest")
                 heapq.heappush(queue, (merit + dearer, place, holding))
-        return self._least_bad(affordable or allowed, merits if affordable else self.shares, fits)
+        return None
 
-    def steady(self) -> Mask:
-        return self.passes
+    def _try(self, candidate: Candidate, rescaled: bool) -> tuple[bool, float]:
+        scores, [share] = self.trial.compare(self.tests, [candidate], rescaled=rescaled)
+        return bool(self.trial.judge.passes(scores)[0]), share
 
-    def _is_allowed(self, place: int, candidate: Candidate, objective: Objective) -> bool:
-        return self.field.may_propose(candidate, objective)
-
-    def _survives_rescaling(self, candidate: Candidate) -> bool:
-        if candidate is WHOLE:
-            return True
-        scores, _ = self.trial.compare(self.tests, [candidate], rescaled=True)
-        return bool(self.trial.judge.passes(scores)[0])
-
-    def _least_bad(
-        self, places: list[int], merits: Floats, fits: Callable[[Candidate], bool]
-    ) -> Candidate:
-        ranked = [self.candidates[i] for i in sorted(places, key=lambda i: merits[i])]
-        candidate = next(filter(fits, ranked), ranked[0])
-        if self.passes[self.candidates.index(candidate)] and not self._survives_rescaling(
-            candidate
-        ):
-            return replace(candidate, holds_ranges=True)
-        return candidate
+    def _budget(self, objective: Objective) -> float:
+        size = len(self.trial.evidence.cases)
+        return max(objective.most_cases(size), 1) / size

@@ -26,7 +26,7 @@ class Field:
     """The policy that was asked for, and the competitors that run beside it."""
 
     requested: Policy
-    policies: tuple[Policy, ...]
+    policies: Catalogue
     objective: Objective
     opening: tuple[Step, ...]  # master-symptom deletion, for a field to apply where it passes
     drops_copies: bool
@@ -41,7 +41,7 @@ class Field:
         budget = 0.98 * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
         return cls(
             requested,
-            tuple(catalogue[name] for name in names),
+            {name: catalogue[name] for name in names},
             objective,
             catalogue[SYMPTOM_POLICY].steps if opens else (),
             # To one nearest neighbour a copy adds nothing, so no competitor need carry it.
@@ -52,16 +52,25 @@ class Field:
     def candidates(self, opening: tuple[Step, ...]) -> list[Candidate]:
         """List the never-pruned base, then each policy at its own cut and at falling sizes."""
         listed = [WHOLE]
-        for policy in self.policies:
+        for policy in self.policies.values():
             if policy.name == SYMPTOM_POLICY:
                 listed.append(Candidate(policy.name, policy.steps))
                 continue
             steps = (*opening, *(COPIES,) * (self.drops_copies and policy.steps[0] != COPIES))
-            grid = FINE_SIZES if policy.choose_size or policy is self.requested else COARSE_SIZES
+            grid = FINE_SIZES if self.has_fine_sizes(policy.name) else COARSE_SIZES
             sizes = sorted({*grid, *self.budget_share}, reverse=True)
             own_cut = [] if policy.choose_size else [None]
-            listed += [Candidate(policy.name, steps + policy.steps, s) for s in [*own_cut, *sizes]]
+            listed += [
+                Candidate(policy.name, steps + recipe, share)
+                for recipe in policy.recipes()
+                for share in [*own_cut, *sizes]
+            ]
         return listed
+
+    def has_fine_sizes(self, name: str) -> bool:
+        return name == self.requested.name or (
+            name in self.policies and self.policies[name].choose_size
+        )
 
     def may_propose(self, candidate: Candidate, objective: Objective) -> bool:
         """Say whether a candidate may be the plan, or only stands in the report."""
@@ -69,7 +78,7 @@ class Field:
         if candidate is WHOLE:
             return bool(requested.competitors) or requested.choose_size
         if requested.competitors:
-            policy = next(policy for policy in self.policies if policy.name == candidate.policy)
-            return policy.name in requested.competitors and not policy.baseline
+            is_baseline = self.policies[candidate.policy].baseline
+            return candidate.policy in requested.competitors and not is_baseline
         is_sized = requested.choose_size or objective.kind != "smallest"
         return candidate.policy == requested.name and (is_sized or candidate.share is None)

@@ -13,8 +13,7 @@ from maintainer.config import Guards
 class Floors:
     """What each class must keep. Sizes are the whole base's, inside folds too."""
 
-    whole: Mask  # too small to measure: every case stays
-    measurable: Mask  # of any other class, only exact copies may go
+    whole: Mask  # a class that cannot be measured keeps every case
     least: Ints
     least_share: float = 0.0  # of all the cases, where one plan may remove only so many
 
@@ -22,16 +21,10 @@ class Floors:
     def of(cls, evidence: Evidence, guards: Guards, measurable: Mask) -> "Floors":
         cases, cap = evidence.cases, guards.max_removed_share
         sizes = cases.class_sizes()
-        whole = sizes < guards.measurable_size
         own = np.array([guards.for_class(label).class_floor for label in cases.classes], int)
         least_share = 0.0 if cap is None else (1 - cap) * float(evidence.active.mean())
-        return cls(whole, measurable, np.where(whole, sizes, np.minimum(own, sizes)), least_share)
+        return cls(~measurable, np.where(measurable, np.minimum(own, sizes), sizes), least_share)
 
     @classmethod
     def none(cls, cases: Cases) -> "Floors":
-        classes = len(cases.classes)
-        return cls(np.zeros(classes, bool), np.ones(classes, bool), np.zeros(classes, int))
-
-    def must_keep(self, cases: Cases) -> Mask:
-        labels = cases.labels
-        return np.asarray(self.whole[labels] | (~self.measurable[labels] & cases.distinct))
+        return cls(np.zeros(len(cases.classes), bool), np.zeros(len(cases.classes), int))

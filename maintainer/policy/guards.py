@@ -68,10 +68,14 @@ class Judge:
         cases = np.array([sizes.sum(), sizes.sum(), *sizes])
         fails = (losses - SIGNIFICANT * errors > self.limits + SLACK) & (losses * cases > 101)
         measures = np.flatnonzero(~np.isnan(scores.before[: None if with_recalls else RECALLS]))
-        rule = "it fails on losing more than {:g} beyond what chance explains ({:.1f})"
+        rule = "the limit is a loss of {}, beyond the {:.1f} that chance can explain"
         return [
             self._result(
-                scores, 0, m, not fails[m], rule.format(self.limits[m], SIGNIFICANT * errors[m])
+                scores,
+                0,
+                m,
+                not fails[m],
+                rule.format(_points(self.limits[m]), SIGNIFICANT * errors[m]),
             )
             for m in measures.tolist()
         ]
@@ -81,13 +85,14 @@ class Judge:
         return np.asarray(scores.neighbours_kept[:, 0] >= least - SLACK)
 
     def _rule(self, scores: Scores, candidate: int, measure: int) -> str:
-        limit = f"it may lose {self.limits[measure]:g}"
+        limit = f"the limit is a loss of {_points(self.limits[measure])}"
         if measure == ACCURACY:
-            return f"{limit}, with {scores.errors[candidate, measure]:.1f} added for uncertainty"
+            error = scores.errors[candidate, measure]
+            return f"{limit}, counting {error:.1f} of uncertainty as loss"
         if measure == BALANCED:
             return limit
-        significant = self.significant_limits[measure - RECALLS]
-        return f"{limit} or one case, and {significant:g} where chance cannot explain the loss"
+        significant = _points(self.significant_limits[measure - RECALLS])
+        return f"{limit} or one case, or of {significant} where chance cannot explain it"
 
     def _result(
         self, scores: Scores, candidate: int, measure: int, passed: bool, rule: str
@@ -103,3 +108,7 @@ class Judge:
         return GuardResult.model_validate(
             {"guard": guard, "label": label, "passed": passed, "detail": detail}
         )
+
+
+def _points(limit: float) -> str:
+    return f"{limit:g} point{'s' * int(limit != 1)}"

@@ -24,7 +24,9 @@ def check_health(hood: Neighbourhood, evidence: Evidence) -> Health:
     cases, everyone = hood.cases, np.ones(len(hood), bool)
     near, model = hood.graph.nearest(REACH_BOUND, everyone), hood.competence(everyone)
     doubt, likelier = label_doubt(near, cases.labels)
-    suspects = ranked(np.flatnonzero((doubt > LIKELY) & ~cases.blank), -doubt.round(9))
+    # A rare diagnosis is outvoted wherever it lies, which says nothing against its label.
+    is_common = cases.class_sizes()[cases.labels] >= hood.settings.guards.measurable_size
+    suspects = ranked(np.flatnonzero((doubt > LIKELY) & is_common & ~cases.blank), -doubt.round(9))
     contradicted = np.bincount(cases.twins[cases.distinct], minlength=len(cases))[cases.twins] > 1
     repeated = np.bincount(cases.originals)[cases.originals] > 1
     outliers, group_sizes = _outliers(near, cases), np.bincount(model.groups())

@@ -56,7 +56,7 @@ class Measurement:
     def verdicts(self) -> list[GuardResult]:
         judge = self.trial.judge
         second_opinion = [
-            GuardResult(guard="headline", passed=v.passed, detail=f"On untouched cases: {v.detail}")
+            GuardResult(guard="headline", passed=v.passed, detail=f"Independent test: {v.detail}")
             for v in judge.clear_verdicts(self.headline(), with_recalls=False)
         ]
         return judge.verdicts(self.selection(), 0) + second_opinion

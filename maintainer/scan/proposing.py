@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from maintainer.arrays import Ints
+from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
 from maintainer.plan.findings import Findings
 from maintainer.plan.proposal import Proposal
 from maintainer.policy.attempt import Attempt
 from maintainer.policy.catalogue import Catalogue
+from maintainer.policy.choice import Ballot
 from maintainer.policy.field import SYMPTOM_POLICY, WHOLE
 from maintainer.policy.schedule import Schedule
 from maintainer.policy.trial import Progress
@@ -61,7 +62,7 @@ def _saved_by_floor(decision: Decision, attempt: Attempt, catalogue: Catalogue) 
     """Run the policy again with no floors, and count what each class at its floor would lose."""
     cases, floors, chosen = attempt.hood.cases, attempt.floors, decision.chosen
     after = cases.class_sizes(decision.kept)
-    is_at_floor = (after <= floors.least) | ~floors.measurable
+    is_at_floor = after <= floors.least
     if decision.ballot is None:
         chosen = replace(chosen, steps=catalogue[decision.trial.settings.policy].steps)
     if not is_at_floor.any():
@@ -85,6 +86,11 @@ def _notes(decision: Decision) -> list[str]:
         ]
     if chosen is WHOLE:
         notes.append("No smaller base is both within the guards and better for the objective.")
+    if _passed_over_smaller(ballot, decision.kept):
+        notes.append(
+            "Some smaller bases pass the guards too. Each passed so narrowly that it may be luck,"
+            " fails in a tool that rescales, or gives up more accuracy than its size is worth."
+        )
     opening = ballot.field.opening
     if opening and chosen.policy != SYMPTOM_POLICY and chosen is not WHOLE:
         went_first = chosen.steps[: len(opening)] == opening
@@ -93,3 +99,10 @@ def _notes(decision: Decision) -> list[str]:
     if guards.max_removed_share is not None:
         notes.append(f"One plan may remove at most {guards.max_removed_share:.0%} of the cases.")
     return notes
+
+
+def _passed_over_smaller(ballot: Ballot, kept: Mask) -> bool:
+    objective = ballot.field.objective
+    smaller = np.flatnonzero(ballot.passes & (ballot.shares < 0.9 * kept.mean()))
+    allowed = (ballot.field.may_propose(ballot.candidates[i], objective) for i in smaller)
+    return objective.kind == "smallest" and any(allowed)

@@ -14,7 +14,7 @@ OTHER_OBJECTIVES = ("smallest", "most-accurate", "budget:50%")
 
 
 def competitors(ballot: Ballot, chosen: Candidate) -> list[Competitor]:
-    return [_competitor(ballot, policy, chosen) for policy in ballot.field.policies]
+    return [_competitor(ballot, policy, chosen) for policy in ballot.field.policies.values()]
 
 
 def alternatives(ballot: Ballot, chosen: Candidate) -> list[Alternative]:
@@ -42,7 +42,7 @@ def _competitor(ballot: Ballot, policy: Policy, chosen: Candidate) -> Competitor
     trial, shares = ballot.trial, ballot.shares
     places = [i for i, candidate in enumerate(ballot.candidates) if candidate.policy == policy.name]
     merits = ballot.merits(ballot.field.objective)
-    passing = [i for i in places if ballot.passes[i]]
+    passing = sorted((not ballot.steady[i], merits[i], i) for i in places if ballot.passes[i])
     if policy.name == chosen.policy:
         shown = chosen
     elif policy.baseline:
@@ -51,9 +51,10 @@ def _competitor(ballot: Ballot, policy: Policy, chosen: Candidate) -> Competitor
         given = trial.attempt(ballot.tests[0][0]).schedule(shown.steps).given.mean()
         shown = Candidate(policy.name, shown.steps, min(1.0, float(share / given)))
     else:
-        shown = ballot.candidates[min(passing, key=lambda i: merits[i]) if passing else places[0]]
+        shown = ballot.candidates[passing[0][-1] if passing else places[0]]
     scores, [share] = trial.compare(ballot.tests, [shown])
-    by_size = {round(float(shares[i]), 6): i for i in reversed(places)}
+    curve = [i for i in places if ballot.candidates[i].steps == shown.steps]
+    by_size = {round(float(shares[i]), 6): i for i in reversed(curve)}
     return Competitor(
         policy=policy.name,
         description=policy.description,

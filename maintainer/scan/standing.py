@@ -5,7 +5,7 @@ import numpy as np
 from maintainer.arrays import Mask
 from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
-from maintainer.evaluation import groups_of, score
+from maintainer.evaluation import BALANCED, RECALLS, groups_of, score
 from maintainer.plan.figures import Standing
 from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
@@ -34,6 +34,8 @@ def score_standing(
         problems.class_sizes() >= settings.guards.measurable_size,
         100 * after.neighbours_kept[None],
     )
+    if np.isnan(scores.before[RECALLS:]).sum() > len(cases.classes) - 2:
+        scores.before[BALANCED] = np.nan  # one class alone balances nothing
     verdicts = Judge.of(settings.guards, cases.classes).clear_verdicts(scores, with_recalls=True)
     return Standing(comparison=scores.comparison(0, cases.classes), guards=verdicts)
 
@@ -41,7 +43,8 @@ def score_standing(
 def floor_breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> list[str]:
     """Word each class floor that `kept` breaks, and any protected case that it removes."""
     cases = evidence.cases
-    least = Floors.of(evidence, settings.guards, np.ones(len(cases.classes), bool)).least
+    is_large = cases.class_sizes() >= settings.guards.measurable_size
+    least = Floors.of(evidence, settings.guards, is_large).least
     sizes = cases.class_sizes(kept)
     breaches = [
         f"Class {cases.classes[code]} would keep {sizes[code]} cases; its floor is {least[code]}."

@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+from small_bases import cases_of, mixed, settings_of
+
+from maintainer.cases import Evidence
+from maintainer.config import ScanSettings
+from maintainer.evaluation import Design, groups_of
+from maintainer.policy.catalogue import load_catalogue
+from maintainer.policy.contest import hold_contest
+from maintainer.policy.field import Field
+from maintainer.policy.trial import Trial
+
+
+def test_twins_and_a_subjects_cases_chain_into_one_group():
+    cases = cases_of([1, 2, 2, 3, 4, 5], "aabbab", subjects=np.array([7, 7, 8, 8, -1, -1]))
+
+    assert groups_of(cases).tolist() == [0, 0, 0, 0, 1, 2]
+
+
+def test_no_group_is_split_and_every_fold_holds_every_class():
+    cases = replace(mixed(300), subjects=np.arange(300) // 2)
+
+    design = Design.draw(cases, ScanSettings())
+
+    for folds in design.partitions:
+        assert len(set(zip(design.groups, folds, strict=True))) == design.groups.max() + 1
+        assert all(cases.class_sizes(folds == fold).all() for fold in range(5))
+
+
+def test_an_outer_fold_takes_no_part_in_its_own_choice():
+    design = Design.draw(mixed(100), ScanSettings())
+
+    for outer, fold in design.outer_tests():
+        for inner, tested in design.inner_tests(outer):
+            assert tested != fold
+            assert set(inner.without) == {fold, tested}
+
+
+def test_a_large_base_has_one_holdout_and_cannot_measure_what_is_rare_in_it():
+    cases = cases_of(range(60_000), "a" * 59_970 + "b" * 30)
+
+    design = Design.draw(cases, ScanSettings())
+
+    assert len(design.outer_tests()) == 1
+    assert design.measurable.tolist() == [True, False]
+
+
+def test_what_a_fold_keeps_does_not_depend_on_its_held_out_cases():
+    def first_fold(cases):
+        evidence, settings = Evidence.fresh(cases), settings_of(policy="margin")
+        trial = Trial(evidence, settings, keeps_pivots=True)
+        outcome = hold_contest(trial, Field.of(evidence, settings, load_catalogue()))
+        return trial.design.partitions[0] == 0, outcome.outer_kept[0]
+
+    cases = mixed(240, messy=False)
+    held_out, kept = first_fold(cases)
+    stretched = np.where(held_out[:, None], cases.values * [1.5, 1, 1], cases.values)
+
+    assert not kept.all()
+    assert first_fold(replace(cases, values=stretched))[1].tolist() == kept.tolist()

@@ -1,0 +1,207 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from small_bases import cases_of, committed, kept_by, mixed, on_a_line, propose, settings_of
+
+from maintainer import scan
+from maintainer.cases import UNLABELLED, Evidence
+from maintainer.errors import SettingsError
+from maintainer.policy.catalogue import load_catalogue
+
+
+@pytest.fixture(scope="module")
+def evidence():
+    return Evidence.fresh(mixed(450))
+
+
+@pytest.fixture(scope="module")
+def proposal(evidence):
+    return propose(evidence)
+
+
+def test_auto_proposes_a_small_base_that_passes_and_keeps_its_pivots(evidence, proposal):
+    findings = proposal.findings
+
+    assert not findings.blocked
+    assert all(guard.passed for guard in findings.guards)
+    assert findings.after == kept_by(proposal, evidence).sum() < 200
+    assert "pivot" not in proposal.changes.roles
+    assert findings.policy != "random"
+    assert {c.policy for c in findings.competitors} == set(load_catalogue()) - {"auto"}
+
+
+def test_removals_come_most_doubtful_first_with_kept_stand_ins(evidence, proposal):
+    changes, kept = proposal.changes, evidence.cases.numbers[kept_by(proposal, evidence)]
+
+    assert (np.diff(changes.doubt) <= 0).all()
+    assert np.isin(changes.stand_ins, kept).all()
+
+
+def test_the_plan_ignores_the_labels_names_and_the_thread_count(evidence, proposal, monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    renamed = replace(evidence.cases, classes=("z", "y", "x"))
+
+    assert propose(renamed).changes.cases.tolist() == proposal.changes.cases.tolist()
+
+
+def test_a_rescan_after_the_commit_changes_nothing(evidence, proposal):
+    again = propose(committed(proposal, evidence))
+
+    assert len(again.changes) == 0
+    assert again.findings.headline == proposal.findings.headline
+
+
+def test_the_never_pruned_base_is_restored_if_nothing_smaller_passes(evidence, proposal):
+    strict = propose(committed(proposal, evidence), guards={"min_neighbours_kept": 1})
+
+    assert strict.findings.policy == "never-pruned"
+    assert strict.changes.restores.all()
+    assert strict.findings.after == len(evidence.cases)
+
+
+def test_repeated_rows_hide_no_loss():
+    once = mixed(150, messy=False)
+    twice = replace(once.take(np.repeat(np.arange(150), 2)), numbers=np.arange(1, 301))
+
+    single, double = (propose(cases).findings for cases in (once, twice))
+
+    assert double.after == single.after < 150
+    for figure in ("before", "after", "standard_error"):
+        figures = [getattr(findings.headline.accuracy, figure) for findings in (single, double)]
+        assert figures[0] == pytest.approx(figures[1])
+
+
+def test_objectives_trade_size_for_accuracy(evidence, proposal):
+    accurate = propose(evidence, objective="most-accurate").findings
+    [foretold] = [a for a in proposal.findings.alternatives if a.objective == "most-accurate"]
+
+    assert accurate.selection.accuracy.after >= proposal.findings.selection.accuracy.after
+    assert (foretold.policy, foretold.comparison) == (accurate.policy, accurate.selection)
+
+
+def test_a_budget_is_met_or_the_plan_is_blocked(evidence):
+    met = propose(evidence, policy="margin", objective="budget:200").findings
+    missed = propose(evidence, policy="margin", objective="budget:5").findings
+
+    assert met.after <= 200
+    assert not met.blocked
+    assert missed.blocked
+
+
+def test_protected_and_unlabelled_cases_stay(evidence):
+    rows = np.arange(len(evidence.cases))
+    labels = np.where(rows % 10 == 1, UNLABELLED, evidence.cases.labels)
+    marked = replace(
+        evidence, protected=rows % 10 == 0, cases=replace(evidence.cases, labels=labels)
+    )
+
+    proposal = propose(marked, policy="cnn")
+
+    kept = kept_by(proposal, marked)
+    assert kept[rows % 10 < 2].all()
+    assert proposal.findings.after == kept.sum() < len(rows)
+
+
+def test_a_cap_limits_every_plan_and_not_only_the_first(evidence):
+    for _ in range(2):
+        proposal = propose(evidence, policy="margin", guards={"max_removed_share": 0.2})
+
+        assert 0 < proposal.findings.removals <= 0.2 * proposal.findings.before
+        evidence = committed(proposal, evidence)
+
+
+def test_the_floor_is_credited_with_the_rare_cases_that_it_saves():
+    cases = on_a_line("f" * 40 + "mmr", [*np.arange(40) / 5, 2.5, 5.5, 50])
+
+    findings = propose(cases, policy="enn").findings
+
+    assert [(c.after, c.saved_by_floor, c.measurable) for c in findings.classes] == [
+        (40, 0, True),
+        (2, 2, False),
+        (1, 1, False),
+    ]
+    assert list(findings.headline.recalls) == ["f"]
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [on_a_line("ffffffffmmr"), on_a_line("a" * 50), on_a_line("a" * 20 + "b" * 20, [1, 2] * 20)],
+    ids=["small classes", "one class", "two values"],
+)
+def test_a_base_that_cannot_be_measured_stays_whole_and_says_why(cases):
+    proposal = propose(cases, policy="random")
+
+    assert len(proposal.changes) == 0
+    assert proposal.findings.headline is None
+    assert "stays whole" in proposal.findings.notes[0]
+
+
+def test_range_holders_stay_where_a_tool_that_rescales_would_fail():
+    rng = np.random.default_rng(0)
+    values = np.c_[rng.random(400), rng.random(400) / 100]
+    values[:10, 1] = 1  # only these make the second feature, which is noise, count for little
+    labels = np.where(np.sin(40 * values[:, 0]) > 0, "a", "b")
+    values[:10, 0], labels[:10] = 0.5 + np.arange(10) / 1000, ["a", "b"] * 5
+    evidence = Evidence.fresh(cases_of(values, labels))
+
+    proposal = propose(
+        evidence,
+        policy="renn",
+        guards={
+            "accuracy_loss": 5,
+            "recall_loss": 9,
+            "balanced_accuracy_loss": 5,
+            "significant_recall_loss": 9,
+        },
+    )
+
+    assert proposal.findings.range_holders > 0
+    assert kept_by(proposal, evidence)[:10].any()
+    assert proposal.findings.rescaled == proposal.findings.selection
+
+
+def test_a_veto_keeps_the_case_measures_again_and_adds_no_removal(evidence, proposal):
+    vetoed = proposal.changes.cases[:3]
+
+    amended = scan.amend(evidence, settings_of(), proposal, vetoed)
+
+    assert set(amended.changes.cases) <= set(proposal.changes.cases) - set(vetoed)
+    assert (amended.findings.vetoed, amended.findings.blocked) == (3, False)
+    assert amended.findings.headline != proposal.findings.headline
+
+
+def test_a_veto_never_unblocks_a_plan(evidence):
+    losses = ("accuracy", "balanced_accuracy", "significant_recall")
+    guards = {"min_neighbours_kept": 0.6} | {f"{name}_loss": 5 for name in losses}
+    blocked = propose(evidence, policy="random", guards=guards)
+    settings = settings_of(guards=guards)
+
+    amended = scan.amend(evidence, settings, blocked, blocked.changes.cases[1:]).findings
+
+    assert all(guard.passed for guard in amended.guards)
+    assert amended.blocked
+
+
+def test_the_newest_cases_get_figures_of_their_own(evidence, proposal):
+    arrived = np.where(np.arange(450) < 390, 1, 4)
+
+    assert proposal.findings.newest is None
+    assert propose(replace(evidence, arrived=arrived), policy="enn").findings.newest.cases == 60
+
+
+def test_a_kept_set_fails_on_newer_cases_from_a_region_that_it_gave_up():
+    older = [*range(20), *range(30, 50), *range(60, 80)]
+    cases = on_a_line("a" * 20 + "b" * 20 + "a" * 32, older + [70.5 + i / 9 for i in range(12)])
+    evidence, rows = Evidence.fresh(cases), np.arange(72)
+
+    def passes(kept):
+        return scan.score_standing(evidence, settings_of(), kept | (rows >= 60), rows >= 60).passed
+
+    assert passes(rows % 5 == 0)
+    assert not passes(rows < 40)
+
+
+def test_a_guard_for_a_class_that_does_not_exist_is_an_error(evidence):
+    with pytest.raises(SettingsError, match=r"guards\.classes: Unknown class 'c11'"):
+        propose(evidence, guards={"classes": {"c11": {"recall_loss": 1}}})
