@@ -8,8 +8,14 @@ from datetime import datetime
 import click
 
 PIPED_WIDTH = 200
+SHORT_TEXT = 20  # a column of such texts keeps its width, and the others wrap
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = {"pending": "yellow", "committed": "green", "blocked": "red", "failed": "red"}
+_COLOURS = {
+    ("Status", "pending"): "yellow",
+    ("Status", "committed"): "green",
+    ("Status", "blocked"): "red",
+    ("Status", "failed"): "red",
+}
 
 
 def plain(text: object) -> str:
@@ -40,15 +46,17 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, header in enumerate(headers):
-        is_count = any(isinstance(row[place], int | float) for row in rows)
+        column = [row[place] for row in rows]
+        is_count = any(isinstance(value, int | float) for value in column)
         table.add_column(
-            Text(plain(header)), justify="right" if is_count else "left", overflow="fold"
+            Text(plain(header)),
+            justify="right" if is_count else "left",
+            overflow="fold",
+            no_wrap=all(len(_cell(value)) <= SHORT_TEXT for value in (header, *column)),
         )
     for row in rows:
-        colours = [
-            _COLOURS.get(str(c), "") * (h == "Status") for h, c in zip(headers, row, strict=True)
-        ]
-        table.add_row(*(Text(_cell(c), colour) for c, colour in zip(row, colours, strict=True)))
+        styled = zip(headers, map(_cell, row), strict=True)
+        table.add_row(*(Text(text, _COLOURS.get((header, text), "")) for header, text in styled))
     console = Console()
     if not console.is_terminal:
         console.width = PIPED_WIDTH

@@ -71,9 +71,9 @@ def _print_plans(listed: list[PlanInfo]) -> None:
         say("There is no plan yet.")
         return
     print_table(
-        ["Plan", "Base", "Status", "Policy", "Before", "After", "Made (UTC)", "Decided by"],
+        ["Plan", "Base", "Status", "Policy", "Before", "After", "Made", "By"],
         [
-            (p.plan, p.base, p.status, p.policy, p.before, p.after, when(p.at), p.decided_by)
+            (p.plan, p.base, p.status, p.policy, p.before, p.after, p.at.date(), p.decided_by)
             for p in listed
         ],
     )

@@ -13,10 +13,10 @@ from maintainer.cli.output import cells, print_table, say, when
 if TYPE_CHECKING:
     from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
 
-TREND_SHOWN = 10
+TREND_SHOWN = 7
 _HEALTH = {
-    "contradictory": "Contradictory twins",
-    "likely_mislabelled": "Likely mislabelled",
+    "contradictory": "Contradictory",
+    "likely_mislabelled": "Doubtful",
     "duplicates": "Duplicates",
     "outliers": "Outliers",
     "competence_groups": "Groups",
@@ -96,14 +96,12 @@ def _health(base: BaseStatus) -> list[str]:
 
 
 def _print_trend(base: BaseStatus) -> None:
+    points = base.trend[-TREND_SHOWN:]
+    measures = {"evidence": "Evidence", "active": "Active", **_HEALTH}
     say("", f"{base.base}, scan by scan:")
-    columns = {"evidence": "Evidence", "active": "Active", **_HEALTH}
     print_table(
-        ["Scanned (UTC)", *columns.values()],
-        [
-            [when(point.at), *(getattr(point.counts, name) for name in columns)]
-            for point in base.trend[-TREND_SHOWN:]
-        ],
+        ["Month and day", *(f"{point.at:%m-%d}" for point in points)],
+        [[title, *(getattr(p.counts, name) for p in points)] for name, title in measures.items()],
     )
 
 

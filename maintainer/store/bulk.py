@@ -1,7 +1,9 @@
 """Moving many rows through the driver, past the cost of an object a row."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
 from sqlalchemy import Executable
@@ -29,14 +31,20 @@ def insert_columns(session: Session, table: type[SQLModel], columns: Sequence[An
         connection.exec_driver_sql(start + ", ".join([one_row] * count), tuple(values))
 
 
-def read_columns(session: Session, query: Executable) -> Iterator[list[tuple[Any, ...]]]:
-    """Yield the result a chunk at a time, each as one tuple a column."""
-    with session.connection().execute(query) as result:
-        while rows := result.cursor.fetchmany(CHUNK):
-            yield list(zip(*rows, strict=True))
+def read_columns(session: Session, query: Executable, width: int) -> list[list[Any]]:
+    """Return a result as one list a column."""
+    with _values(session, query) as found:
+        values = list(found)
+    return [values[place::width] for place in range(width)]
 
 
 def read_integers(session: Session, query: Executable, width: int) -> Ints:
     """Return a result of whole numbers, as one array row a column."""
-    chunks = [np.array(columns, np.int64) for columns in read_columns(session, query)]
-    return np.concatenate([np.empty((width, 0), np.int64), *chunks], axis=1)
+    with _values(session, query) as found:
+        return np.fromiter(found, np.int64).reshape(-1, width).T
+
+
+@contextmanager
+def _values(session: Session, query: Executable) -> Iterator[Iterator[Any]]:
+    with session.connection().execute(query) as result:
+        yield chain.from_iterable(cast(Iterable[tuple[Any, ...]], result.cursor))

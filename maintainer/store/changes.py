@@ -46,10 +46,7 @@ def read_changes(session: Session, plan_id: int) -> tuple[Changes, str]:
     """Return a plan's changes, and their digest as they stand."""
     query = select_columns(*(getattr(PlanChange, name) for name in _LISTED))
     query = query.where(col(PlanChange.plan_id) == plan_id).order_by(col(PlanChange.position))
-    columns: list[list[Any]] = [[] for _ in _LISTED]
-    for chunk in read_columns(session, query):
-        for column, part in zip(columns, chunk, strict=True):
-            column.extend(part)
+    columns = read_columns(session, query, len(_LISTED))
     numbers, states, labels, roles, reasons, doubt, *stand_ins = columns
     changes = Changes(
         cases=np.array(numbers, np.int64),

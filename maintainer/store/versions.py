@@ -188,7 +188,8 @@ def _sound(block: Blocks, erased: Ints) -> Mask:
     )
     is_empty = np.frombuffer(salts, f"S{SALT_BYTES}") == b""
     is_empty &= np.asarray(pc.add(pc.binary_length(ids), pc.binary_length(cells))) == 0
-    return np.where(np.isin(block.numbers, erased), is_empty, stored == actual) & block.in_span()
+    matches = np.where(np.isin(block.numbers, erased), is_empty, stored == actual)
+    return np.asarray(matches & block.in_span(), bool)
 
 
 def _erased_numbers(session: Session, base_id: int) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from sqlmodel import Session
 
-from maintainer.errors import InputError, NotFoundError
+from maintainer.errors import InputError, NotFoundError, unknown
 from maintainer.plan.findings import Findings
 from maintainer.store import records
 from maintainer.store.changes import ChangeFilter, page_of_changes
@@ -41,11 +41,15 @@ def show(
         raise InputError("A page starts at change 0 or later, and holds at least one.")
     with context.store.reading() as session:
         record = records.plan_numbered(session, plan_id)
+        figures = records.referred_to(session, PlanFigures, plan_id)
+        findings = Findings.model_validate_json(figures.findings)
+        labels = [one.label for one in findings.classes]
+        if only.label is not None and only.label not in labels:
+            raise InputError(unknown("class", only.label, labels))
         rows, matching = page_of_changes(session, plan_id, only, offset, limit)
-        findings = records.referred_to(session, PlanFigures, plan_id).findings
         return PlanPage(
             **vars(plans.described(context.layout, record)),
-            findings=Findings.model_validate_json(findings),
+            findings=findings,
             stale=obstacle(session, context.layout, record),
             matching=matching,
             offset=offset,

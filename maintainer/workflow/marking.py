@@ -19,7 +19,7 @@ def set_protection(
     action = "protect" if protected else "unprotect"
     with changing(context, name) as head:
         numbers = selection.numbers(context, head)
-        flagged = numbers[head.marks(context, Aspect.PROTECTED)[numbers] != protected]
+        flagged = numbers[head.marks(context, Aspect.PROTECTED, numbers)[numbers] != protected]
         notes = _protection_notes(context, head, numbers, protected)
         if selection.where and protected:
             notes.append(
@@ -43,7 +43,8 @@ def set_protection(
 def restore(context: Context, name: str, selection: Selection, reason: str) -> Changed:
     """Make retired cases active and protected. An invalid case comes back only by its id."""
     with changing(context, name) as head:
-        numbers, states = selection.numbers(context, head), head.marks(context, Aspect.STATE)
+        numbers = selection.numbers(context, head)
+        states = head.marks(context, Aspect.STATE, numbers)
         away = [State.RETIRED, State.INVALID] if selection.ids else [State.RETIRED]
         moved = numbers[np.isin(states[numbers], away)]
         if not len(moved):
@@ -65,7 +66,8 @@ def restore(context: Context, name: str, selection: Selection, reason: str) -> C
 def invalidate(context: Context, name: str, selection: Selection, reason: str) -> Changed:
     """Strike cases from the evidence. They stay in the store, and `restore` undoes it."""
     with context.logging_refusals("invalidate", name), changing(context, name) as head:
-        numbers, states = selection.numbers(context, head), head.marks(context, Aspect.STATE)
+        numbers = selection.numbers(context, head)
+        states = head.marks(context, Aspect.STATE, numbers)
         moved = numbers[states[numbers] <= State.RETIRED]
         if not len(moved):
             return head.unchanged("These cases are already invalid.")
@@ -86,7 +88,8 @@ def invalidate(context: Context, name: str, selection: Selection, reason: str) -
 
 def _protection_notes(context: Context, head: Head, numbers: Ints, protected: bool) -> list[str]:
     if protected:
-        retired = int((head.marks(context, Aspect.STATE)[numbers] == State.RETIRED).sum())
+        states = head.marks(context, Aspect.STATE, numbers)[numbers]
+        retired = int((states == State.RETIRED).sum())
         return [f"Retired among them: {retired:,}. `restore` brings them back now."] * bool(retired)
     cases = head.snapshot(context, numbers)
     held = int((cases.by_rule().any(axis=1) | cases.in_grace(context.clock())).sum())

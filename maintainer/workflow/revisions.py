@@ -45,10 +45,10 @@ class Head:
         with context.store.reading() as session:
             return load_snapshot(session, self.base, self.revision, self.definition, numbers)
 
-    def marks(self, context: Context, aspect: Aspect) -> Ints:
-        """Return a state or flag by case number."""
+    def marks(self, context: Context, aspect: Aspect, wanted: Ints | None = None) -> Ints:
+        """Return a state or flag by case number, of all cases or at least the wanted."""
         with context.store.reading() as session:
-            return read_marks(session, self.revision, aspect)
+            return read_marks(session, self.revision, aspect, wanted)
 
     def unchanged(self, *notes: str) -> Changed:
         """Report that a command found nothing to change."""
@@ -143,7 +143,7 @@ def write_revision(
     return revision
 
 
-def _counts_after(parent: Revision | None, draft: Draft) -> dict[str, int]:
+def _counts_after(parent: Revision | None, draft: Draft) -> dict[str, Any]:
     old = {name: getattr(parent, name, 0) for name in ("cases", "active", "retired", "invalid")}
     new = 0 if draft.versions is None else int((draft.versions.numbers > old["cases"]).sum())
     gained, lost = (

@@ -174,6 +174,8 @@ def test_changes_are_paged_and_filtered(scanned):
     assert flu.matching == sum(change.label == "flu" for change in everything)
     assert scanned.show(1, only=ChangeFilter(reason_contains="%_%")).changes == []
     assert scanned.show(1, offset=10**30).changes == []
+    with pytest.raises(InputError, match="Did you mean 'flu'"):
+        scanned.show(1, only=ChangeFilter(label="flue"))
 
 
 def test_explain_names_the_plan_the_person_and_the_stand_ins(scanned):

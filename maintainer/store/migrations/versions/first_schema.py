@@ -12,9 +12,11 @@ down_revision = None
 def upgrade() -> None:
     _create_trail()
     _create_bases()
+    _create_revisions()
     _create_cases()
     _create_runs()
     _create_plans()
+    _create_changes()
     start = sa.text("INSERT INTO ledger (id, secret, events, head) VALUES (1, :secret, 0, '')")
     op.get_bind().execute(start, {"secret": secrets.token_bytes(32)})
 
@@ -87,6 +89,9 @@ def _create_bases() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_batches_base_id"), "batches", ["base_id"], unique=False)
+
+
+def _create_revisions() -> None:
     op.create_table(
         "revisions",
         sa.Column("base_id", sa.Integer(), nullable=False),
@@ -227,6 +232,22 @@ def _create_plans() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("actor", sa.String(), nullable=False),
+        sa.Column("channel", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("override", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["id"], ["plans.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+
+
+def _create_changes() -> None:
+    op.create_table(
         "plan_changes",
         sa.Column("plan_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -241,17 +262,4 @@ def _create_plans() -> None:
         sa.Column("stand_in_3", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("plan_id", "position"),
         sqlite_with_rowid=False,
-    )
-    op.create_table(
-        "decisions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("status", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("actor", sa.String(), nullable=False),
-        sa.Column("channel", sa.String(), nullable=False),
-        sa.Column("reason", sa.String(), nullable=False),
-        sa.Column("override", sa.String(), nullable=False),
-        sa.Column("revision", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["id"], ["plans.id"]),
-        sa.PrimaryKeyConstraint("id"),
     )
