@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from maintainer.cli import audit, bases, cases, plans, revisions, scanning, status
+from maintainer.cli import audit, bases, cases, plans, revisions, scanning, service, serving, status
 from maintainer.cli.invocation import DEFAULT_WORKSPACE, Invocation
 from maintainer.cli.output import plain
 from maintainer.errors import MaintainerError
@@ -21,6 +21,7 @@ _SECTIONS: dict[str, Sequence[click.Command]] = {
     "Revisions": revisions.COMMANDS,
     "Single cases": cases.COMMANDS,
     "The record": audit.COMMANDS,
+    "The service": [*service.COMMANDS, *serving.COMMANDS],
 }
 
 

@@ -6,8 +6,11 @@ from pydantic import Field, field_validator
 
 from maintainer.config.conditions import Condition
 from maintainer.config.guards import Guards, Share
+from maintainer.config.links import Source, Target
 from maintainer.config.loading import Settings
+from maintainer.config.measure import Similarity
 from maintainer.config.objective import Objective
+from maintainer.config.schedule import BaseSchedule
 
 ColumnType = Literal["number", "category", "date", "ignore"]
 
@@ -49,6 +52,7 @@ class ScanSettings(Settings):
     master_symptoms: tuple[Condition, ...] = ()
     guards: Guards = Guards()
     clustering: Clustering = Clustering()
+    similarity: Similarity = Similarity()
     reasoner: Reasoning = Reasoning()
     evaluation: Evaluation = Evaluation()
 
@@ -88,3 +92,6 @@ class Definition(ScanSettings):
     reading: Reading = Reading()
     protect: tuple[Condition, ...] = ()
     auto_commit: bool = False
+    schedule: BaseSchedule = BaseSchedule()
+    source: Source | None = None
+    target: Target | None = None

@@ -2,17 +2,23 @@
 
 from pydantic import Field
 
+from maintainer.config import schedule, web
 from maintainer.config.loading import Settings
+from maintainer.config.schedule import Notify, Schedule
+from maintainer.config.web import Web
 
-TEMPLATE = """\
+TEMPLATE = f"""\
 # A casebase-maintainer workspace. Each base has its own settings in bases/NAME.toml.
 
 # The SQLite file that holds the cases and the audit trail, from this folder.
 database = "store.sqlite"
-"""
+{schedule.TEMPLATE}{web.TEMPLATE}"""
 
 
 class WorkspaceSettings(Settings):
     """What holds for every base of a workspace."""
 
     database: str = Field(default="store.sqlite", min_length=1)
+    schedule: Schedule = Schedule()
+    notify: Notify = Notify()
+    web: Web = Web()

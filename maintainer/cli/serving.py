@@ -1,0 +1,5 @@
+"""Commands of the service."""
+
+import click
+
+COMMANDS: list[click.Command] = []

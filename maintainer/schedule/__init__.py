@@ -1,0 +1,1 @@
+"""Cron expressions, and when the next run is due."""
