@@ -1,1 +1,5 @@
-"""Cron expressions, and when the next run is due."""
+"""When scans and backups are due."""
+
+from maintainer.schedule.timetable import describe, next_run
+
+__all__ = ["describe", "next_run"]
