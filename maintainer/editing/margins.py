@@ -5,17 +5,15 @@ and enemy and s a sigmoid. It is counted twice: left out, which rewards a base t
 and with itself in play, which rewards keeping a case that nothing else answers for.
 """
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import NO_SUBJECT
-from maintainer.competence import listers
 from maintainer.editing.margin_search import Lists, Scoring, move_greedily
 from maintainer.editing.neighbourhood import Neighbourhood
 from maintainer.editing.removals import Removals
-from maintainer.similarity import NO_ROW
 
 REMOVAL_DEPTH = 20  # lists this deep serve while the kept set shrinks...
 SHRINKAGE = 0.45  # ...to this share
@@ -72,13 +70,13 @@ class _Search:
         rank = (hood.solver.k + 1) // 2
         self.hood, self.worth = hood, np.zeros(len(cases))
         self.scoring = Scoring(cases.labels, weights, float(sharpness), float(fidelity), rank)
-        self.queries = hood.shuffled(cases.distinct)
 
     def remove(self, kept: Mask, fixed: Mask) -> Ints:
         kept, stages = kept.copy(), [np.empty(0, np.int64)]
         while (movable := kept & ~fixed).any():
             moves = max(1, int(kept.sum() * (1 - SHRINKAGE)))
-            stages.append(self._move(kept, kept.copy(), movable, moves, REMOVAL_DEPTH))
+            lists = self._lists(kept, REMOVAL_DEPTH)
+            stages.append(move_greedily(lists, self.scoring, kept, movable, moves, self.worth))
         return np.concatenate(stages)
 
     def add(self, allowed: Mask, fixed: Mask) -> Ints:
@@ -92,20 +90,14 @@ class _Search:
             pool[candidates[:size]] = True
             goal = size if size == len(candidates) else size // POOL_YIELD
             moves = goal - int((kept & ~fixed).sum())
-            stages.append(self._move(kept, pool, pool & ~kept, moves, ADDITION_DEPTH))
+            lists = self.hood.shared("pool", pool, partial(self._lists, pool, ADDITION_DEPTH))
+            lists = lists._replace(slots=lists.slots.copy(), lengths=lists.lengths.copy())
+            stages.append(move_greedily(lists, self.scoring, kept, pool & ~kept, moves, self.worth))
         return np.concatenate(stages)[::-1]
 
-    def _move(self, kept: Mask, listed: Mask, movable: Mask, moves: int, depth: int) -> Ints:
-        """Make some moves, changing `kept` in place."""
+    def _lists(self, listed: Mask, depth: int) -> Lists:
         hood = self.hood
-        asked = np.sort(self.queries[: max(LEAST_QUERIES, QUERIES_A_CASE * int(listed.sum()))])
-        near, distances = hood.graph.nearest(depth * self.scoring.rank, listed, asked)
-        horizon = np.where(near == NO_ROW, 0, distances).max(axis=1)
-        subjects = hood.cases.subjects
-        if (subjects != NO_SUBJECT).any():  # a new patient finds none of their own cases
-            own = (subjects[near] == subjects[asked, None]) & (subjects[asked, None] != NO_SUBJECT)
-            near[own] = NO_ROW
-        place = np.full(len(hood), NO_ROW)
-        place[asked] = np.arange(len(asked))
-        lists = Lists(asked, place, near, distances, horizon, *listers(near, len(hood)))
-        return move_greedily(lists, self.scoring, kept, movable, moves, self.worth)
+        queries = hood.shuffled(hood.cases.distinct)
+        asked = np.sort(queries[: max(LEAST_QUERIES, QUERIES_A_CASE * int(listed.sum()))])
+        found = hood.graph.nearest(depth * self.scoring.rank, listed, asked)
+        return Lists.of(asked, found, hood.cases)

@@ -1,5 +1,8 @@
 """The cases that a step works on, with all that steps share."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask, place_within
@@ -13,6 +16,8 @@ from maintainer.similarity.graph import Graph
 
 GRAPH_ENTRIES = 200_000  # a small base affords deep lists, which spare it most searches
 DEEPEST_GRAPH = 128
+
+Built = TypeVar("Built")
 
 
 class Neighbourhood:
@@ -31,9 +36,9 @@ class Neighbourhood:
     def forget(self) -> None:
         """Free the neighbour lists; they are rebuilt if a step asks again."""
         size = len(self.cases)
-        depth = int(np.clip(GRAPH_ENTRIES // size, REACH_BOUND * 5 // 4, DEEPEST_GRAPH))
+        depth = int(np.clip(GRAPH_ENTRIES // size, REACH_BOUND * 3 // 2, DEEPEST_GRAPH))
         self.graph = Graph(self.solver.index, self.cases.values, depth, np.arange(size))
-        self._models: dict[bytes, Competence] = {}
+        self._built: dict[tuple[str, bytes], Any] = {}
 
     @property
     def clusters(self) -> Clusters:
@@ -41,17 +46,27 @@ class Neighbourhood:
             self._clusters = cluster(self.cases, self.settings.clustering, self.settings.seed)
         return self._clusters
 
+    def shared(self, name: str, among: Mask, build: Callable[[], Built]) -> Built:
+        """Build a structure over some of the cases once, however many steps ask for it."""
+        key = (name, np.packbits(among).tobytes())
+        if key not in self._built:
+            self._built[key] = build()
+        built: Built = self._built[key]
+        return built
+
     def competence(self, kept: Mask) -> Competence:
-        key = np.packbits(kept).tobytes()
-        if key not in self._models:
-            self._models[key] = Competence.among(kept, self.graph, self.labels)
-        return self._models[key]
+        return self.shared("model", kept, lambda: Competence.among(kept, self.graph, self.labels))
 
     def shuffled(self, among: Mask) -> Ints:
         """Return rows in a seeded order of which every start holds each class in proportion."""
-        rows = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(among))
-        labels = self.labels[rows]
-        return rows[np.argsort(place_within(labels) / np.bincount(labels)[labels], kind="stable")]
+
+        def deal() -> Ints:
+            rows = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(among))
+            labels = self.labels[rows]
+            shares = place_within(labels) / np.bincount(labels)[labels]
+            return rows[np.argsort(shares, kind="stable")]
+
+        return self.shared("shuffled", among, deal)
 
     def safest_first(self, unwanted: Mask, kept: Mask) -> Ints:
         """Order cases so that those deepest inside their class go first, and borders last."""

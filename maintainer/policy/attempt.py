@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maintainer.arrays import Floats, Ints, Mask
+from maintainer.arrays import Ints, Mask
 from maintainer.cases import Cases, Evidence
 from maintainer.clustering import PIVOT
+from maintainer.compiled import kernel
 from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
 from maintainer.policy.floors import Floors
@@ -28,20 +29,25 @@ class Candidate:
     share: float | None = None  # of the cases that the last step is given; None is its own cut
     holds_ranges: bool = False  # also keep each feature's least and greatest case
 
+    def __hash__(self) -> int:
+        return hash((self.policy, self.share, self.holds_ranges))  # steps are slow to hash
+
 
 class Answers(NamedTuple):
     """How a kept set did on each held-out case."""
 
     solved: Mask
-    neighbours_kept: Floats  # two shares: of the five nearest cases, and of the very nearest
+    neighbours_kept: tuple[
+        float, float
+    ]  # two shares: of the five nearest cases, and of the very nearest
     kept_share: float
 
     @classmethod
     def of(cls, exam: Exam, kept: Mask, solved: Mask | None = None) -> "Answers":
-        nearest = exam.graph.lists.rows[:, :WATCHED_NEIGHBOURS]
-        stay = np.append(kept, False)[nearest]
-        shares = np.array([stay.sum() / (nearest != NO_ROW).sum(), stay[:, 0].mean()])
-        return cls(exam.solved(kept) if solved is None else solved, shares, float(kept.mean()))
+        solved = exam.solved(kept) if solved is None else solved
+        return cls(
+            solved, _staying(exam.graph.lists.rows, kept), np.count_nonzero(kept) / len(kept)
+        )
 
 
 class Attempt:
@@ -66,15 +72,15 @@ class Attempt:
             self.protected |= self.hood.clusters.roles == PIVOT
         self.must_keep = self.protected | floors.whole[training.cases.labels]
         self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
-        self._answers: dict[tuple[tuple[Step, ...], int, bool, bool], Answers] = {}
+        self._by_cut: dict[tuple[Schedule, int, bool, bool], Answers] = {}
+        self._answers: dict[tuple[Candidate, bool], Answers] = {}
 
     def schedule(self, steps: tuple[Step, ...]) -> Schedule:
-        if steps not in self._schedules:
-            earlier = self.schedule(steps[:-1])
-            self._schedules[steps] = earlier.then(
-                steps[-1], self.hood, self.must_keep, self.floors.least
-            )
-        return self._schedules[steps]
+        if found := self._schedules.get(steps):
+            return found
+        schedule = self.schedule(steps[:-1])
+        schedule = schedule.then(steps[-1], self.hood, self.must_keep, self.floors.least)
+        return self._schedules.setdefault(steps, schedule)
 
     def removed(self, candidate: Candidate) -> Ints:
         schedule = self.schedule(candidate.steps)
@@ -88,11 +94,13 @@ class Attempt:
 
     def answers(self, candidate: Candidate, *, rescaled: bool = False) -> Answers:
         """Answer the held-out cases; `rescaled`, as a tool would that sees only the kept ones."""
-        cut = self.schedule(candidate.steps).cut_for(candidate.share)
-        key = (candidate.steps, cut, candidate.holds_ranges, rescaled)
-        if key not in self._answers:
-            self._answers[key] = self.answers_of(self.kept(candidate), rescaled=rescaled)
-        return self._answers[key]
+        if found := self._answers.get((candidate, rescaled)):
+            return found
+        schedule = self.schedule(candidate.steps)
+        key = (schedule, schedule.cut_for(candidate.share), candidate.holds_ranges, rescaled)
+        if key not in self._by_cut:
+            self._by_cut[key] = self.answers_of(self.kept(candidate), rescaled=rescaled)
+        return self._answers.setdefault((candidate, rescaled), self._by_cut[key])
 
     def answers_of(self, kept: Mask, *, rescaled: bool = False) -> Answers:
         if not rescaled:
@@ -113,3 +121,15 @@ def with_range_holders(cases: Cases, kept: Mask) -> Mask:
         kept[rows[best]] = True
         holds = holds[:, ~holds[best]]
     return kept
+
+
+@kernel
+def _staying(lists: Ints, kept: Mask) -> tuple[float, float]:
+    listed = staying = nearest = 0
+    for query in range(len(lists)):
+        for j in range(min(WATCHED_NEIGHBOURS, lists.shape[1])):
+            if lists[query, j] != NO_ROW:
+                listed += 1
+                staying += kept[lists[query, j]]
+                nearest += j == 0 and kept[lists[query, j]]
+    return staying / listed, nearest / len(lists)

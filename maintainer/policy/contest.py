@@ -25,10 +25,9 @@ def hold_contest(trial: Trial, field: Field, progress: Progress | None = None) -
     outer = [split for split, _ in trial.design.outer_tests()]
     choosers: list[Split | None] = [None, *outer]
     tests = {chooser: trial.design.inner_tests(chooser) for chooser in choosers}
-    entries = {
-        chooser: field.candidates(opening)
-        for chooser, opening in _openings(trial, field, choosers).items()
-    }
+    openings = _openings(trial, field, choosers)
+    listed = {opening: field.candidates(opening) for opening in set(openings.values())}
+    entries = {chooser: listed[opening] for chooser, opening in openings.items()}
     for split in outer:  # the policies that are only shown need no headline
         entries[split] = [c for c in entries[split] if field.may_propose(c, field.objective)]
     is_fixed = len(entries[outer[0]]) == 1

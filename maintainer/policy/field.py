@@ -60,11 +60,8 @@ class Field:
             grid = FINE_SIZES if self.has_fine_sizes(policy.name) else COARSE_SIZES
             sizes = sorted({*grid, *self.budget_share}, reverse=True)
             own_cut = [] if policy.choose_size else [None]
-            listed += [
-                Candidate(policy.name, steps + recipe, share)
-                for recipe in policy.recipes()
-                for share in [*own_cut, *sizes]
-            ]
+            for recipe in [steps + own for own in policy.recipes()]:
+                listed += [Candidate(policy.name, recipe, share) for share in [*own_cut, *sizes]]
         return listed
 
     def has_fine_sizes(self, name: str) -> bool:

@@ -39,7 +39,7 @@ class Schedule:
         """Return the cut that keeps this share of the cases given, or the default one."""
         if share is None:
             return self.default_cut
-        size = int(self.given.sum())
+        size = int(np.count_nonzero(self.given))
         return min(size - ceil(size * share), len(self.order))
 
     def kept(self, cut: int) -> Mask:

@@ -32,7 +32,7 @@ def score_standing(
         problems.labels,
         groups_of(problems),
         problems.class_sizes() >= settings.guards.measurable_size,
-        100 * after.neighbours_kept[None],
+        100 * np.array([after.neighbours_kept]),
     )
     if np.isnan(scores.before[RECALLS:]).sum() > len(cases.classes) - 2:
         scores.before[BALANCED] = np.nan  # one class alone balances nothing
