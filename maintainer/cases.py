@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from maintainer.arrays import Floats, Ints, Mask
+from maintainer.lazy import lazy
 
 UNLABELLED = -1
 NO_SUBJECT = -1
@@ -66,24 +66,24 @@ class Cases:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @cached_property
+    @lazy
     def nominal(self) -> Mask:
         """Which features are categories."""
         return np.array([feature.categories is not None for feature in self.features], bool)
 
-    @cached_property
+    @lazy
     def blank(self) -> Mask:
         """Which cases have no known feature."""
         return np.asarray(np.isnan(self.values).all(axis=1))
 
-    @cached_property
+    @lazy
     def twins(self) -> Ints:
         """For each case, the first row with the same features. A blank case is nobody's twin."""
         cells = np.where(np.isnan(self.values), np.inf, self.values + 0.0)  # + 0.0 folds -0.0
         rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()
         return np.where(self.blank, np.arange(len(self)), _first_equal(rows))
 
-    @cached_property
+    @lazy
     def originals(self) -> Ints:
         """For each case, the first row with the same features and the same label."""
         return _first_equal(self.twins * (len(self.classes) + 1) + self.labels + 1)

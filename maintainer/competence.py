@@ -1,7 +1,6 @@
 """Coverage and reachability (Smyth and Keane, 1995), bounded to each case's nearest cases."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
+from maintainer.lazy import lazy
 from maintainer.similarity import NO_ROW
 from maintainer.similarity.graph import Graph
 
@@ -49,7 +49,7 @@ class Competence:
         )
         return cls(Sets(starts, members), enemy, distance)
 
-    @cached_property
+    @lazy
     def coverage(self) -> Sets:
         """What each case solves."""
         transposed = self.reach.matrix().tocsc()

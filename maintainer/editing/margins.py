@@ -84,13 +84,13 @@ class _Search:
         pools = [len(candidates)]
         while pools[-1] >= LEAST_POOL * POOL_GROWTH:
             pools.append(pools[-1] // POOL_GROWTH)
-        kept, stages = fixed.copy(), []
+        kept, stages, depth = fixed.copy(), [], min(ADDITION_DEPTH, self.hood.graph.depth)
         for size in reversed(pools):
             pool = fixed.copy()
             pool[candidates[:size]] = True
             goal = size if size == len(candidates) else size // POOL_YIELD
             moves = goal - int((kept & ~fixed).sum())
-            lists = self.hood.shared("pool", pool, partial(self._lists, pool, ADDITION_DEPTH))
+            lists = self.hood.shared("pool", pool, partial(self._lists, pool, depth))
             lists = lists._replace(slots=lists.slots.copy(), lengths=lists.lengths.copy())
             stages.append(move_greedily(lists, self.scoring, kept, pool & ~kept, moves, self.worth))
         return np.concatenate(stages)[::-1]

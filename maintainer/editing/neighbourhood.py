@@ -16,6 +16,7 @@ from maintainer.similarity.graph import Graph
 
 GRAPH_ENTRIES = 200_000  # a small base affords deep lists, which spare it most searches
 DEEPEST_GRAPH = 128
+LARGE_BASE = 50_000
 
 Built = TypeVar("Built")
 
@@ -37,6 +38,7 @@ class Neighbourhood:
         """Free the neighbour lists; they are rebuilt if a step asks again."""
         size = len(self.cases)
         depth = int(np.clip(GRAPH_ENTRIES // size, REACH_BOUND * 3 // 2, DEEPEST_GRAPH))
+        depth = REACH_BOUND if size > LARGE_BASE else depth
         self.graph = Graph(self.solver.index, self.cases.values, depth, np.arange(size))
         self._built: dict[tuple[str, bytes], Any] = {}
 

@@ -12,7 +12,8 @@ from maintainer.arrays import Ints, Mask
 from maintainer.cases import NO_SUBJECT, Cases
 from maintainer.config import ScanSettings
 
-HOLDOUT_ABOVE = 50_000  # groups; a larger base needs only one holdout
+HOLDOUT_ABOVE = 50_000  # a larger base needs only one holdout...
+LEAST_HOLDOUT_GROUPS = 10_000  # ...unless it is nearly all twins
 REPEATS_UNTIL = 2_000  # a small base repeats its folds until about this many answers are given
 MOST_REPEATS = 4
 
@@ -57,7 +58,7 @@ class Design:
     def draw(cls, cases: Cases, settings: ScanSettings) -> "Design":
         groups, folds = groups_of(cases), settings.evaluation.folds
         count = int(groups.max(initial=-1)) + 1
-        is_holdout = count > HOLDOUT_ABOVE
+        is_holdout = len(cases) > HOLDOUT_ABOVE and count >= LEAST_HOLDOUT_GROUPS
         usual = int(np.clip(round(REPEATS_UNTIL / max(count, 1)), 1, MOST_REPEATS))
         repeats = 1 if is_holdout else settings.evaluation.repeats or usual
         generator, strata = np.random.default_rng(settings.seed), _strata(cases, groups, count)
@@ -83,6 +84,10 @@ class Design:
 
     def held_out(self, split: Split) -> Mask:
         return np.isin(self.partitions[split.repeat], split.without)
+
+    def tested(self, split: Split) -> Mask:
+        """Return the held-out cases that a test asks about. A holdout's inner set serves one."""
+        return self.held_out(Split(0, split.without[-1:]) if self.is_holdout else split)
 
     def describe(self) -> str:
         shared = " A subject's cases, and cases with identical features, are held out together."

@@ -1,5 +1,6 @@
 """One training set: the candidates fitted on it, and their answers to its held-out cases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from maintainer.clustering import PIVOT
 from maintainer.compiled import kernel
 from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
+from maintainer.lazy import lazy
 from maintainer.policy.floors import Floors
 from maintainer.policy.schedule import Schedule
 from maintainer.policy.steps import Step
@@ -50,6 +52,9 @@ class Answers(NamedTuple):
         )
 
 
+Results = tuple[dict[tuple[Step, ...], Schedule], dict[tuple[Candidate, bool], Answers]]
+
+
 class Attempt:
     """Fits all that is learned on the training cases alone, and remembers what it has run."""
 
@@ -61,25 +66,43 @@ class Attempt:
         floors: Floors,
         *,
         keeps_pivots: bool,
+        tested: Mask | None = None,
     ) -> None:
+        """`tested` narrows the held-out cases to those that some test asks about."""
+        tested = held_out if tested is None else tested
         training = evidence.take(~held_out) if held_out.any() else evidence
-        self.rows, self.held_rows = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+        self.rows, self.held_rows = np.flatnonzero(~held_out), np.flatnonzero(tested)
         self.reasoner, self.floors = Reasoner.of(settings), floors
         self.hood = Neighbourhood(self.reasoner.fit(training.cases), training.symptoms, settings)
-        self.exam = self.hood.solver.pose(evidence.cases.take(held_out), self.hood.graph.depth)
-        self.protected = training.protected.copy()
-        if keeps_pivots:
-            self.protected |= self.hood.clusters.roles == PIVOT
-        self.must_keep = self.protected | floors.whole[training.cases.labels]
+        self.exam = self.hood.solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
+        self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
         self._by_cut: dict[tuple[Schedule, int, bool, bool], Answers] = {}
         self._answers: dict[tuple[Candidate, bool], Answers] = {}
+
+    @lazy
+    def protected(self) -> Mask:
+        if not self._keeps_pivots:
+            return self._protected
+        return np.asarray(self._protected | (self.hood.clusters.roles == PIVOT))
+
+    def rehearse(self, candidates: Sequence[Candidate]) -> Results:
+        """Run and test candidates; return all that this attempt, made elsewhere, would adopt."""
+        for candidate in candidates:
+            self.answers(candidate)
+        self.hood.forget()
+        return dict(self._schedules), dict(self._answers)
+
+    def adopt(self, results: Results) -> None:
+        self._schedules |= results[0]
+        self._answers |= results[1]
 
     def schedule(self, steps: tuple[Step, ...]) -> Schedule:
         if found := self._schedules.get(steps):
             return found
         schedule = self.schedule(steps[:-1])
-        schedule = schedule.then(steps[-1], self.hood, self.must_keep, self.floors.least)
+        must_keep = self.protected | self.floors.whole[self.hood.labels]
+        schedule = schedule.then(steps[-1], self.hood, must_keep, self.floors.least)
         return self._schedules.setdefault(steps, schedule)
 
     def removed(self, candidate: Candidate) -> Ints:

@@ -31,6 +31,7 @@ class Field:
     opening: tuple[Step, ...]  # master-symptom deletion, for a field to apply where it passes
     drops_copies: bool
     budget_share: tuple[float, ...]
+    screening: str | None = None  # how a sample narrowed the field, if one did
 
     @classmethod
     def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> "Field":

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from maintainer.arrays import Floats, Mask
 from maintainer.cases import Evidence
 from maintainer.clustering import one_thread
-from maintainer.compiled import in_threads
 from maintainer.config import ScanSettings
 from maintainer.evaluation import Design, Scores, Split
 from maintainer.evaluation.folds import Test
-from maintainer.policy.attempt import Answers, Attempt, Candidate
+from maintainer.policy.attempt import Answers, Attempt, Candidate, Results
 from maintainer.policy.field import WHOLE
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
 from maintainer.policy.tally import Paper, tally
+from maintainer.workers import spread
 
 Progress = Callable[[int, int], None]
 
@@ -42,29 +43,38 @@ class Trial:
             size = len(self.evidence.cases)
             held_out = self.design.held_out(split) if split else np.zeros(size, bool)
             self._attempts[split] = Attempt(
-                self.evidence, held_out, self.settings, self.floors, keeps_pivots=self.keeps_pivots
+                self.evidence,
+                held_out,
+                self.settings,
+                self.floors,
+                keeps_pivots=self.keeps_pivots,
+                tested=self.design.tested(split) if split else None,
             )
         return self._attempts[split]
 
     def run(
         self, work: Iterable[tuple[Split, Sequence[Candidate]]], progress: Progress | None = None
     ) -> None:
-        """Fit and test candidates ahead of their use, a split to a thread."""
+        """Fit and test candidates ahead of their use, a split to a thread or a worker."""
         jobs: dict[Split, dict[Candidate, None]] = {}
         for split, candidates in work:
             jobs.setdefault(split, {WHOLE: None}).update(dict.fromkeys(candidates))
+        ordered = [
+            (split, list(jobs[split])) for split in sorted(jobs, key=lambda s: len(s.without))
+        ]
         finished = count(1)
 
-        def run_one(split: Split) -> None:
-            attempt = self.attempt(split)
-            for candidate in jobs[split]:
-                attempt.answers(candidate)
-            attempt.hood.forget()
+        def done() -> None:
             if progress:
                 progress(next(finished), len(jobs))
 
         with one_thread():
-            in_threads(run_one, sorted(jobs, key=lambda split: len(split.without)))
+            results = spread(_rehearse, self, ordered, done)
+        for (split, _), result in zip(ordered, results, strict=True):
+            self.attempt(split).adopt(result)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_attempts": {}}  # a worker makes its own
 
     def compare(
         self, tests: Sequence[Test], candidates: Sequence[Candidate], *, rescaled: bool = False
@@ -86,3 +96,7 @@ class Trial:
         attempt = self.attempt(split)
         counted = self.design.partitions[split.repeat, attempt.held_rows] == fold
         return Paper(attempt.held_rows[counted], counted, attempt.answers(WHOLE))
+
+
+def _rehearse(trial: Trial, job: tuple[Split, list[Candidate]]) -> Results:
+    return trial.attempt(job[0]).rehearse(job[1])

@@ -15,6 +15,7 @@ from maintainer.policy.choice import Ballot
 from maintainer.policy.contest import hold_contest
 from maintainer.policy.field import WHOLE, Field
 from maintainer.policy.floors import Floors
+from maintainer.policy.screening import screened
 from maintainer.policy.trial import Progress, Trial
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
@@ -48,7 +49,7 @@ def decide(
     trial = Trial(evidence, settings, keeps_pivots=bool(field.requested.competitors))
     if not trial.is_measurable:
         return Decision(trial, WHOLE, np.ones(len(evidence.cases), bool), [])
-    outcome = hold_contest(trial, field, progress)
+    outcome = hold_contest(trial, screened(trial, field), progress)
     choosing = [trial.attempt(split).kept(outcome.chosen) for split, _ in outcome.ballot.tests]
     measurement = Measurement(trial, choosing, outcome.outer_kept)
     kept = _within_cap(trial, outcome.chosen)

@@ -84,6 +84,8 @@ def _notes(decision: Decision) -> list[str]:
             f"No class has {guards.measurable_size} cases that are neither twins nor of one"
             " subject, so no loss could be measured. The base stays whole."
         ]
+    if ballot.field.screening:
+        notes.append(ballot.field.screening)
     if chosen is WHOLE:
         notes.append("No smaller base is both within the guards and better for the objective.")
     if _passed_over_smaller(ballot, decision.kept):

@@ -8,7 +8,6 @@ from maintainer.plan.figures import Alternative, Competitor, CurvePoint
 from maintainer.policy.attempt import Candidate
 from maintainer.policy.catalogue import Policy
 from maintainer.policy.choice import Ballot
-from maintainer.policy.contest import choose_for
 
 OTHER_OBJECTIVES = ("smallest", "most-accurate", "budget:50%")
 
@@ -22,7 +21,7 @@ def alternatives(ballot: Ballot, chosen: Candidate) -> list[Alternative]:
     trial, own = ballot.trial, ballot.field.objective
     found = []
     for objective in dict.fromkeys([own, *map(Objective.parse, OTHER_OBJECTIVES)]):
-        pick = chosen if objective == own else choose_for(None, ballot, objective)
+        pick = chosen if objective == own else ballot.choose(objective, lambda _: True)
         scores, [share] = trial.compare(ballot.tests, [pick])
         is_affordable = objective.percent is None or 100 * share <= 1.05 * objective.percent
         found.append(

@@ -1,12 +1,14 @@
 """A cache of each query's nearest cases, with exact search behind it."""
 
-from functools import cached_property
-
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
+from maintainer.lazy import lazy
 from maintainer.similarity.measure import NO_ROW, Index, Neighbours
+from maintainer.workers import has_cluster, spread
+
+CLUSTER_BLOCK = 32_768  # queries a task
 
 
 class Graph:
@@ -15,21 +17,36 @@ class Graph:
     def __init__(self, index: Index, queries: Floats, depth: int, skip: Ints | None = None) -> None:
         self.index, self.queries, self.depth, self.skip = index, queries, depth, skip
 
-    @cached_property
+    @lazy
     def lists(self) -> Neighbours:
         """Each query's `depth` nearest among all the cases."""
-        return self.index.nearest(self.queries, self.depth, skip=self.skip)
+        return self._search(self.queries, self.depth, None, self.skip)
 
     def nearest(self, k: int, among: Mask, asked: Ints | None = None) -> Neighbours:
-        """Return what the index would, for the queries `asked` or for all."""
+        """Return what the index would, for the queries `asked` or for all. Do not change it."""
         asked = np.arange(len(self.queries)) if asked is None else asked
+        if k == self.depth and among.all() and np.array_equal(asked, np.arange(len(self.queries))):
+            return self.lists
         found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
         short = np.flatnonzero(_pick(*self.lists, among, asked, *found))
         if len(short):
             skip = None if self.skip is None else self.skip[asked[short]]
-            exact = self.index.nearest(self.queries[asked[short]], k, among=among, skip=skip)
+            exact = self._search(self.queries[asked[short]], k, among, skip)
             found.rows[short], found.distances[short] = exact
         return found
+
+    def _search(self, queries: Floats, k: int, among: Mask | None, skip: Ints | None) -> Neighbours:
+        if len(queries) <= CLUSTER_BLOCK or not has_cluster():
+            return _search_block(self.index, (queries, k, among, skip))
+        parts = [slice(i, i + CLUSTER_BLOCK) for i in range(0, len(queries), CLUSTER_BLOCK)]
+        blocks = [(queries[part], k, among, None if skip is None else skip[part]) for part in parts]
+        rows, distances = zip(*spread(_search_block, self.index, blocks), strict=True)
+        return Neighbours(np.concatenate(rows), np.concatenate(distances))
+
+
+def _search_block(index: Index, block: tuple[Floats, int, Mask | None, Ints | None]) -> Neighbours:
+    queries, k, among, skip = block
+    return index.nearest(queries, k, among=among, skip=skip)
 
 
 @kernel

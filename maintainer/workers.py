@@ -1,0 +1,112 @@
+"""Spreading work over this machine's threads, or over a Dask cluster."""
+
+import pickle
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, closing, contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+from uuid import uuid4
+from weakref import WeakKeyDictionary
+
+from maintainer.compiled import in_threads
+from maintainer.errors import MaintainerError
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+WAIT_FOR_WORKERS_SECONDS = 60
+
+
+class ClusterError(MaintainerError):
+    """The cluster cannot be reached, or cannot do the work."""
+
+
+class _Cluster:
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self._sent: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
+
+    def map(
+        self,
+        work: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Sequence[Item],
+        done: Callable[[], None],
+    ) -> list[Result]:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            if shared not in self._sent:
+                # A task and not scattered data, so that it outlives the worker that holds it.
+                self._sent[shared] = self.client.submit(
+                    pickle.loads, pickle.dumps(shared), pure=False
+                )
+            parcels = [pickle.dumps(item) for item in items]  # Dask would look inside tuples
+            name, sent = work.__name__.strip("_"), self._sent[shared]
+            tasks = [
+                self.client.submit(_unpack, work, sent, parcel, key=f"{name}-{uuid4().hex}")
+                for parcel in parcels
+            ]
+        results = []
+        for task in tasks:
+            results.append(task.result())
+            done()
+        return results
+
+
+_cluster: ContextVar[_Cluster | None] = ContextVar("cluster", default=None)
+
+
+@contextmanager
+def on_cluster(address: str | None) -> Iterator[None]:
+    """Send the block's folds and large searches to a Dask scheduler; given None, stay here."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise ClusterError(
+            "A cluster needs Dask: install this package's `cluster` extra."
+        ) from None
+    with ExitStack() as stack:
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            stack.enter_context(closing(client)).wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"The cluster at {address} cannot be used: {error}") from error
+        stack.callback(_cluster.reset, _cluster.set(_Cluster(client)))
+        try:
+            yield
+        except (KilledWorker, CancelledError) as error:
+            raise ClusterError(f"The cluster at {address} lost the scan's work.") from error
+
+
+def has_cluster() -> bool:
+    return _cluster.get() is not None
+
+
+def spread(
+    work: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+    done: Callable[[], None] = lambda: None,
+) -> list[Result]:
+    """Map in order. `shared` travels once. A lone item stays here, to spread its own searches."""
+    cluster = _cluster.get()
+    if cluster and len(items) > 1:
+        return cluster.map(work, shared, items, done)
+
+    def locally(item: Item) -> Result:
+        result = work(shared, item)
+        done()
+        return result
+
+    return in_threads(locally, items)
+
+
+def _unpack(work: Callable[[Shared, Any], Result], shared: Shared, parcel: bytes) -> Result:
+    return work(shared, pickle.loads(parcel))
