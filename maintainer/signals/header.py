@@ -1,0 +1,90 @@
+"""Which columns hold the time and the temperature, and in what units."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from maintainer.arrays import Floats
+from maintainer.config.protocol import Sensor
+from maintainer.errors import InputError, unknown
+from maintainer.formats.columns import find_column
+from maintainer.formats.kinds import words_of
+
+_TIME_UNITS = {
+    "milliseconds": r"ms|msecs?|millis|milliseconds?",
+    "seconds": r"s|secs?|seconds?",
+    "minutes": r"mins?|minutes?",
+}
+_TEMPERATURE_UNITS = {"celsius": r"(?:deg)?c|celsius", "fahrenheit": r"(?:deg)?f|fahrenheit"}
+_SECONDS_IN = {"milliseconds": 0.001, "seconds": 1.0, "minutes": 60.0}
+# The likeliest words first: "finger temp" wins over "room temp", and "time" over "date".
+_TIME_WORDS = (r"elapsed", r"time|timestamp|datetime|clock", "|".join(_TIME_UNITS.values()), "date")
+_TEMPERATURE_WORDS = (r"finger|skin|ft", r"temp\w*", "|".join(_TEMPERATURE_UNITS.values()))
+_NOT_THE_FINGER = r"room|ambient|air"
+_COUNTER = r"samples?|index|rows?|count|counter|n|no|nr|#|id"
+
+
+@dataclass(frozen=True)
+class Header:
+    """The places of the two columns, and how to convert their numbers."""
+
+    time: int
+    temperature: int
+    seconds_per_unit: float
+    fahrenheit: bool
+
+    def celsius(self, values: Floats) -> Floats:
+        """Convert the temperature column's numbers."""
+        return ((values - 32) / 1.8).round(6) if self.fahrenheit else values
+
+
+def read_header(names: Sequence[str], sensor: Sensor, source: str) -> Header:
+    """Find the columns by name. Of just two with other names, the first is the time."""
+    time = _place(names, sensor.time_column, _TIME_WORDS, source)
+    others = ["" if at == time or _says(n, _NOT_THE_FINGER) else n for at, n in enumerate(names)]
+    candidates = names if sensor.temperature_column else others
+    heat = _place(candidates, sensor.temperature_column, _TEMPERATURE_WORDS, source)
+    if len(names) == 2:
+        spare = 0 if heat is None else 1 - heat
+        if time is None and not _says(names[spare], _COUNTER):  # counting says nothing of the rate
+            time = spare
+        if heat is None and time is not None and others[1 - time]:
+            heat = 1 - time
+    if time is None or heat is None or time == heat:
+        raise InputError(
+            f"{source} needs one column of times and one of finger temperatures, and has "
+            f"{', '.join(map(repr, names[:20]))}. Name them 'time' and 'temperature', or set "
+            "time_column and temperature_column under [sensor] in the protocol."
+        )
+    time_unit = _unit(names[time], _TIME_UNITS, sensor.time_unit, source) or "seconds"
+    heat_unit = _unit(names[heat], _TEMPERATURE_UNITS, sensor.temperature_unit, source)
+    return Header(time, heat, _SECONDS_IN[time_unit], heat_unit == "fahrenheit")
+
+
+def _says(name: str, pattern: str) -> bool:
+    words = words_of(unicodedata.normalize("NFKC", name.replace("º", "°"))).split()
+    return any(re.fullmatch(pattern, word) for word in words)
+
+
+def _place(
+    names: Sequence[str], given: str | None, patterns: Sequence[str], source: str
+) -> int | None:
+    if given is not None:
+        if (name := find_column(given, names)) is None:
+            raise InputError(f"{source}: {unknown('column', given, names)}")
+        return names.index(name)
+    found: list[int] = []
+    for pattern in patterns:
+        places = found or range(len(names))
+        found = [at for at in places if _says(names[at], pattern)] or found
+    return found[0] if len(found) == 1 else None
+
+
+def _unit(name: str, units: dict[str, str], declared: str | None, source: str) -> str | None:
+    named = [unit for unit, pattern in units.items() if _says(name, pattern)]
+    if declared and named and declared not in named:
+        raise InputError(
+            f"{source}: column {name!r} is in {named[0]}, but the protocol says {declared}."
+        )
+    return declared or (named[0] if len(named) == 1 else None)
