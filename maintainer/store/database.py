@@ -5,23 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlmodel import Session, select
 
 from maintainer.errors import MaintainerError
+from maintainer.store.addresses import Address, cause_of, shown
+from maintainer.store.engines import engine_for, wait_for_lock
 from maintainer.store.tables import Ledger
 
-SCHEMA = 1  # the number of the latest migration
-WAIT_FOR_WRITER_SECONDS = 600
-_PRAGMAS = (
-    "page_size=16384",
-    "journal_mode=WAL",
-    "synchronous=FULL",
-    "foreign_keys=ON",
-    "secure_delete=ON",
-    "cache_size=-65536",
-)
+SCHEMA = 2  # the number of the latest migration
 
 
 class StoreError(MaintainerError):
@@ -31,50 +24,65 @@ class StoreError(MaintainerError):
 class Store:
     """A database at the current schema. Threads and processes may share it."""
 
-    def __init__(self, file: Path) -> None:
-        if not file.is_file():
-            raise StoreError(f"The store {file} is missing. Restore it from a backup.")
-        self.name = str(file)
-        self.engine = _sqlite_engine(file)
-        with self._explaining_faults():
-            self._bring_up_to_date()
+    def __init__(self, address: Address, *, may_be_empty: bool = False) -> None:
+        self.name = shown(address)
+        self.file = address if isinstance(address, Path) else None
+        if self.file and not self.file.is_file():
+            raise StoreError(f"The store {self.name} is missing. Restore it from a backup.")
+        self.engine = engine_for(address)
+        with self.explaining_faults():
+            self._bring_up_to_date(may_be_empty)
 
     @classmethod
-    def create(cls, file: Path) -> "Store":
-        """Make a store that its owner alone can read. SQLite gives its journals the same mode."""
-        file.touch(mode=0o600)
-        return cls(file)
+    def create(cls, address: Address) -> "Store":
+        """Make a store. A file is its owner's alone, and SQLite gives its journals that mode."""
+        if isinstance(address, Path):
+            address.touch(mode=0o600)
+        return cls(address, may_be_empty=True)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """Yield one consistent view, which holds up no writer."""
-        with self._explaining_faults(), Session(self.engine) as session:
+        with self.explaining_faults(), Session(self.engine) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Yield the only writer's transaction, which commits unless the block raises."""
         engine = self.engine.execution_options(writing=True)
-        with self._explaining_faults(), Session(engine, expire_on_commit=False) as session:
+        with self.explaining_faults(), Session(engine, expire_on_commit=False) as session:
             session.exec(select(Ledger).with_for_update()).all()
             yield session
             session.commit()
 
     @contextmanager
-    def _explaining_faults(self) -> Iterator[None]:
+    def server_lock(self, name: str) -> Iterator[None]:
+        """Wait for a turn among all the machines that use a PostgreSQL store."""
+        engine = self.engine.execution_options(writing=True)
+        with self.explaining_faults(), engine.connect() as connection:
+            wait_for_lock(connection, name)
+            yield
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        """Word a driver's error. It is not chained, for it may quote a row."""
         try:
             yield
         except IntegrityError as error:
             raise StoreError(
-                f"The store {self.name} refused a write: {error.orig}. Run `audit verify`."
-            ) from error
-        except (DatabaseError, sqlite3.DatabaseError) as error:
-            cause = getattr(error, "orig", error)
-            raise StoreError(f"Cannot use the store {self.name}: {cause}.") from error
+                f"The store {self.name} refused a write: {cause_of(error)}. Run `audit verify`."
+            ) from None
+        except (DBAPIError, sqlite3.DatabaseError, self.engine.dialect.loaded_dbapi.Error) as error:
+            raise StoreError(f"Cannot use the store {self.name}: {cause_of(error)}.") from None
 
-    def _bring_up_to_date(self) -> None:
+    def _bring_up_to_date(self, may_be_empty: bool) -> None:
         with self.engine.connect() as connection:
             found = _schema_of(connection)
+        if not found and not may_be_empty:
+            raise StoreError(
+                f"The store {self.name} is empty, but the workspace has bases. "
+                "`init --from BACKUP` restores a workspace, or moves it to another database."
+            )
         if found > SCHEMA:
             raise StoreError(
                 f"The store {self.name} was written by a newer casebase-maintainer (format "
@@ -90,26 +98,3 @@ def _schema_of(connection: Connection) -> int:
     if not inspect(connection).has_table("alembic_version"):
         return 0
     return int(connection.scalar(text("SELECT version_num FROM alembic_version")) or 0)
-
-
-def _sqlite_engine(file: Path) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        connect_args={"timeout": WAIT_FOR_WRITER_SECONDS, "isolation_level": None},
-        poolclass=NullPool,
-        hide_parameters=True,
-    )
-    event.listen(engine, "connect", _configure)
-    event.listen(engine, "begin", _begin)
-    return engine
-
-
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin(connection: Connection) -> None:
-    # A writer that began by reading would fail at once after another's commit, and not wait.
-    writing = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -2,11 +2,11 @@
 
 from alembic import context
 
-from maintainer.store.tables import Ledger
+from maintainer.store.accounts import Account
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Ledger.metadata,  # for its way of naming constraints
+    target_metadata=Account.metadata,  # every table, and the way of naming constraints
     render_as_batch=True,
 )
 context.run_migrations()

@@ -1,0 +1,53 @@
+"""Who may call a route. Unless it says otherwise, people read and only engineers write."""
+
+import hmac
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+
+from maintainer.web.gate import READS, route_of
+from maintainer.web.site import Visit, Visiting
+from maintainer.workflow.credentials import log_denial
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+_ALSO_OPEN_TO: dict[Callable[..., Any], str] = {}
+
+
+def also_for(role: str) -> Callable[[Endpoint], Endpoint]:
+    """Open a route to one more role."""
+
+    def mark(endpoint: Endpoint) -> Endpoint:
+        _ALSO_OPEN_TO[endpoint] = role
+        return endpoint
+
+    return mark
+
+
+async def authorize(request: Request, visit: Visiting) -> None:
+    """Refuse a forged form, or a user whose role falls short. The app runs it for every route."""
+    is_read = request.method in READS
+    if not is_read and not visit.is_from_program:
+        await _require_own_form(request, visit)
+    roles = {"engineer", "auditor"} if is_read else {"engineer"}
+    if visit.user and visit.user.role not in {*roles, _ALSO_OPEN_TO.get(request.scope["endpoint"])}:
+        await run_in_threadpool(deny, visit, f"The role {visit.user.role} may not do this.")
+
+
+def deny(visit: Visit, why: str) -> None:
+    """Put a refusal on record, and end the request with it."""
+    log_denial(visit.context, route_of(visit.request.scope), why)
+    raise HTTPException(403, why)
+
+
+async def _require_own_form(request: Request, visit: Visit) -> None:
+    sent = str((await request.form()).get("form_token", "")).encode(errors="replace")
+    # Another port of the same host counts as the same site, and can set our cookies.
+    is_ours = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
+    if not (is_ours and visit.secret and hmac.compare_digest(sent, visit.form_token.encode())):
+        raise HTTPException(
+            403,
+            "This form is out of date or came from another site, so nothing was changed. "
+            "Load the page again, with cookies allowed.",
+        )

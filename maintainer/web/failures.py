@@ -1,0 +1,64 @@
+"""The one place where an error becomes an answer: JSON for programs, a page for people."""
+
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from maintainer.errors import (
+    InputError,
+    LimitError,
+    MaintainerError,
+    NotFoundError,
+    RefusedError,
+    SettingsError,
+    list_faults,
+)
+from maintainer.web.rendering import page
+from maintainer.web.site import Visit
+
+_STATUSES = {
+    LimitError: 413,
+    InputError: 422,
+    SettingsError: 422,
+    NotFoundError: 404,
+    RefusedError: 409,
+    MaintainerError: 503,
+}
+
+
+def failure(
+    visit: Visit, status: int, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    """Return an answer that says what went wrong."""
+    message = message.encode(errors="backslashreplace").decode()
+    if visit.is_from_program:
+        return JSONResponse({"detail": message}, status, headers)
+    response = page(visit, "failure.html", status, message=message, code=status)
+    response.headers.update(headers or {})
+    return response
+
+
+def explained(error: MaintainerError) -> tuple[int, str]:
+    """Return an error's status, and its message with the notes that the trail does not get."""
+    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    return status, "\n".join([str(error), *getattr(error, "__notes__", ())])
+
+
+def handle_failures(app: FastAPI) -> None:
+    """Have an app answer for each error that a user can act on."""
+
+    @app.exception_handler(MaintainerError)
+    def ours(request: Request, error: MaintainerError) -> Response:
+        return failure(request.state.visit, *explained(error))
+
+    @app.exception_handler(HTTPException)
+    def of_http(request: Request, error: HTTPException) -> Response:
+        return failure(request.state.visit, error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    def of_shape(request: Request, error: RequestValidationError) -> Response:
+        faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
+        return failure(request.state.visit, 422, list_faults("Fix the request", faults))

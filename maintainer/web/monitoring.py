@@ -1,0 +1,76 @@
+"""What a monitoring system asks for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from maintainer.errors import MaintainerError
+from maintainer.store.trail import ledger_of
+from maintainer.web.access import also_for
+from maintainer.web.site import Visiting
+from maintainer.workflow import Workspace
+from maintainer.workflow.browsing import last_good_scans
+
+router = APIRouter()
+_GAUGES = {
+    "last_good_scan_age_seconds": "Time since a scan last ended well; +Inf if none has.",
+    "last_scan_failed": "1 if the latest scan failed.",
+    "revision": "The revision that the base stands at.",
+    "active_cases": "Cases in use.",
+    "retired_cases": "Cases that plans have retired.",
+    "plan_waiting": "1 if a plan waits for a decision.",
+    "plan_blocked": "1 if the waiting plan fails a guard.",
+}
+
+
+@router.api_route("/healthz", methods=["GET", "HEAD"])
+def health(visit: Visiting) -> Response:
+    """Tell anyone whether the store can be read, and nothing else."""
+    try:
+        with visit.site.workspace.context.store.reading() as session:
+            ledger_of(session)
+    except MaintainerError:
+        return JSONResponse({"status": "unavailable"}, 503)
+    return JSONResponse({"status": "ok"})
+
+
+@router.get("/metrics")
+@also_for("client")
+def metrics(visit: Visiting) -> Response:
+    """Return each base's gauges, read from the store so that any process's scans count."""
+    return Response(generate_latest(_Bases(visit.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@dataclass
+class _Bases(Collector):
+    workspace: Workspace
+
+    def collect(self) -> Iterator[Metric]:
+        rows = dict(self._rows())
+        for name, meaning in _GAUGES.items():
+            gauge = GaugeMetricFamily(f"maintainer_{name}", meaning, labels=["base"])
+            for base, row in rows.items():
+                gauge.add_metric([base], row[name])
+            yield gauge
+
+    def _rows(self) -> Iterator[tuple[str, dict[str, float]]]:
+        context = self.workspace.context
+        scanned, now = last_good_scans(context), context.clock()
+        for one in self.workspace.status():
+            age = (now - scanned[one.base]).total_seconds() if one.base in scanned else inf
+            row = {
+                "last_good_scan_age_seconds": age,
+                "last_scan_failed": one.failure is not None,
+                "revision": one.revision,
+                "active_cases": one.active,
+                "retired_cases": one.retired,
+                "plan_waiting": one.plan is not None,
+                "plan_blocked": one.plan_status == "blocked",
+            }
+            yield one.base, row

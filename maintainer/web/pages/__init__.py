@@ -1,0 +1,5 @@
+"""The pages."""
+
+from maintainer.web.pages import signing_in
+
+ROUTERS = [signing_in.router]
