@@ -13,7 +13,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from maintainer.config import Objective
-from maintainer.errors import MaintainerError, RefusedError
+from maintainer.errors import MaintainerError, NotFoundError, RefusedError
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.workflow.browsing import workspace_settings
 from maintainer.workflow.context import Context
@@ -73,9 +73,13 @@ class Scans:
             self._workers.submit(self._run, context, scan, minutes)
         return scan
 
-    def find(self, scan_id: str) -> Scan | None:
+    def find(self, scan_id: str) -> Scan:
         """Return a scan that this process still remembers."""
-        return self._known.get(scan_id)
+        if scan := self._known.get(scan_id):
+            return scan
+        raise NotFoundError(
+            "This scan is unknown, or from before a restart. The base's status tells of its last."
+        )
 
     def under_way(self) -> dict[str, Scan]:
         """Return the unfinished scans, by base."""

@@ -6,6 +6,8 @@ from fastapi import Depends
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
+from maintainer.web.api import bases, plans, scans
+
 
 class Failure(BaseModel):
     """What went wrong, and what to do."""
@@ -13,7 +15,7 @@ class Failure(BaseModel):
     detail: str
 
 
-ROUTERS = []
+ROUTERS = [part.router for part in (bases, scans, plans)]
 BEARER = Depends(HTTPBearer(auto_error=False))  # for the description: the gate does the checking
 FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request was refused, and nothing was changed."}

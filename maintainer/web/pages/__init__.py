@@ -1,5 +1,5 @@
-"""The pages."""
+"""The pages. A new one is a router listed here, and an entry in `rendering.NAVIGATION`."""
 
-from maintainer.web.pages import signing_in
+from maintainer.web.pages import bases, deciding, plans, record, scanning, signing_in
 
-ROUTERS = [signing_in.router]
+ROUTERS = [part.router for part in (signing_in, bases, scanning, plans, deciding, record)]

@@ -1,0 +1,127 @@
+"""Bases: their status and revisions, retaining cases, and exports."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, BinaryIO, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Header, Query, Request
+from fastapi.responses import StreamingResponse
+from pydantic import AwareDatetime
+
+from maintainer.errors import InputError
+from maintainer.plan.proposal import Scaling
+from maintainer.web.access import also_for
+from maintainer.web.site import Visit, Visiting
+from maintainer.workflow import results
+from maintainer.workflow.browsing import served_scaling
+from maintainer.workflow.settings import definition_on_disk
+
+router = APIRouter(prefix="/api/bases", tags=["bases"])
+Format = Literal["csv", "tsv", "arff", "xlsx", "parquet", "json", "jsonl"]
+_KINDS = {"csv": "text/csv", "tsv": "text/tab-separated-values", "json": "application/json"}
+_CASE = {"type": "object", "additionalProperties": True}
+_CASES = {"oneOf": [{"type": "array", "items": _CASE}, _CASE]}
+_BODY = {"required": True, "content": {"application/json": {"schema": _CASES}}}
+
+
+async def _raw_body(request: Request) -> bytes:
+    return await request.body()
+
+
+@router.get("")
+@also_for("client")
+def list_bases(visit: Visiting) -> list[results.BaseStatus]:
+    """Return each base's size, health and waiting plan."""
+    return visit.workspace.status()
+
+
+@router.get("/{name}")
+@also_for("client")
+def get_base(visit: Visiting, name: str) -> results.BaseStatus:
+    """Return one base's size, health and waiting plan."""
+    return visit.workspace.status(name)[0]
+
+
+@router.get("/{name}/revisions")
+@also_for("client")
+def list_revisions(visit: Visiting, name: str) -> list[results.RevisionInfo]:
+    """Return a base's revisions, oldest first."""
+    return visit.workspace.history(name)
+
+
+@router.post("/{name}/cases", openapi_extra={"requestBody": _BODY})
+@also_for("client")
+def retain_cases(
+    visit: Visiting,
+    name: str,
+    body: Annotated[bytes, Depends(_raw_body)],
+    key: Annotated[
+        str | None,
+        Header(
+            alias="Idempotency-Key",
+            min_length=1,
+            max_length=200,
+            description="Any text that is new for each batch, and the same for its retries.",
+        ),
+    ] = None,
+    reason: str = "",
+) -> results.Changed:
+    """Add solved cases, all or none. A retry under the same key adds nothing."""
+    visit.context.base(name)
+    if key is None and not definition_on_disk(visit.context.layout, name).id:
+        raise InputError(
+            f"{name} has no id column, so a retry would add these cases twice. "
+            "Send an Idempotency-Key header: any text that is new for each batch."
+        )
+    own_key = key and f"{visit.context.actor.name} {key}"
+    # Read as any JSON file is, so that 1.50 stays 1.50 and a repeated field is refused.
+    with _scratch(visit) as folder:
+        file = Path(folder, "request.json")
+        file.write_bytes(body)
+        return visit.workspace.retain(name, file, reason=reason, key=own_key)
+
+
+@router.get("/{name}/export", response_class=StreamingResponse)
+@also_for("client")
+def export_cases(
+    visit: Visiting,
+    name: str,
+    kind: Annotated[Format, Query(alias="format")] = "csv",
+    revision: int | None = None,
+    at: AwareDatetime | None = None,
+) -> StreamingResponse:
+    """Return a revision's active cases as a file. The header `X-Revision` names the revision."""
+    visit.context.base(name)
+    with _scratch(visit) as folder:
+        done = visit.workspace.export(
+            name, Path(folder, f"{name}.{kind}"), revision=revision, at=at
+        )
+        opened = done.file.open("rb")  # it outlives its name, so no broken download leaves it
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}-{done.revision}.{kind}",
+        "Content-Length": str(os.fstat(opened.fileno()).st_size),
+        "X-Revision": str(done.revision),
+    }
+    media_type = _KINDS.get(kind, "application/octet-stream")
+    return StreamingResponse(_chunks(opened), headers=headers, media_type=media_type)
+
+
+@router.get("/{name}/scaling")
+@also_for("client")
+def get_scaling(visit: Visiting, name: str, revision: int | None = None) -> Scaling:
+    """Return the least and greatest value that a revision scales each numeric feature by."""
+    return served_scaling(visit.context, name, revision)
+
+
+def _scratch(visit: Visit) -> TemporaryDirectory[str]:
+    """Cases stay on the workspace's own disk, even for a moment."""
+    return TemporaryDirectory(prefix=".request-", dir=visit.workspace.folder)
+
+
+def _chunks(opened: BinaryIO) -> Iterator[bytes]:
+    with opened:
+        while chunk := opened.read(2**20):
+            yield chunk

@@ -1,0 +1,70 @@
+"""Plans: reading and deciding them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from maintainer.web.access import also_for
+from maintainer.web.searching import Searching
+from maintainer.web.site import Visiting
+from maintainer.workflow.results import PlanInfo, PlanPage
+from maintainer.workflow.reviewing import search_plan
+
+router = APIRouter(prefix="/api/plans", tags=["plans"])
+
+
+class Reasoned(BaseModel, extra="forbid", frozen=True):
+    """A decision's reason, for the audit trail. A misspelt field is refused, never skipped."""
+
+    reason: str = ""
+
+
+class Veto(Reasoned, frozen=True):
+    """The ids of the cases to keep and protect."""
+
+    keep: tuple[str | int, ...] = ()
+
+
+class Approval(Veto, frozen=True):
+    """`override` says why a blocked plan is committed all the same."""
+
+    override: str | None = None
+
+
+@router.get("")
+@also_for("client")
+def list_plans(visit: Visiting, base: str | None = None) -> list[PlanInfo]:
+    """Return the plans of one base or of all, oldest first."""
+    return visit.workspace.plans(base)
+
+
+@router.get("/{plan}")
+@also_for("client")
+def get_plan(
+    visit: Visiting,
+    plan: int,
+    search: Searching,
+    offset: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+) -> PlanPage:
+    """Return a plan's figures and a page of its changes, the most doubtful first."""
+    return search_plan(visit.context, plan, search, offset, limit)
+
+
+@router.post("/{plan}/amend")
+def amend_plan(visit: Visiting, plan: int, veto: Veto) -> PlanInfo:
+    """Veto some removals. The amended plan is returned, and waits."""
+    return visit.workspace.amend(plan, veto.keep, reason=veto.reason)
+
+
+@router.post("/{plan}/approve")
+def approve_plan(visit: Visiting, plan: int, approval: Approval | None = None) -> PlanInfo:
+    """Commit a plan, or with `keep` its amendment."""
+    return visit.workspace.approve(plan, **(approval or Approval()).model_dump())
+
+
+@router.post("/{plan}/reject")
+def reject_plan(visit: Visiting, plan: int, rejection: Reasoned) -> PlanInfo:
+    """Turn a plan down. It takes a reason."""
+    return visit.workspace.reject(plan, rejection.reason)

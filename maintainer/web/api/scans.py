@@ -1,0 +1,39 @@
+"""Scans: asking for one, and following it."""
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from maintainer.web.access import also_for, deny
+from maintainer.web.scans import Scan
+from maintainer.web.site import Visiting
+
+router = APIRouter(prefix="/api", tags=["scans"])
+
+
+class ScanRequest(BaseModel, extra="forbid", frozen=True):
+    """What is left out is the base's own. Only an engineer may name a policy or an objective."""
+
+    policy: str | None = None
+    objective: str | None = None
+    if_due: bool = False
+
+
+@router.post("/bases/{name}/scans", status_code=202)
+@also_for("client")
+def start_scan(
+    visit: Visiting, name: str, response: Response, asked: ScanRequest | None = None
+) -> Scan:
+    """Scan a base in the background. Follow the scan at the header `Location`."""
+    asked = asked or ScanRequest()
+    if (asked.policy, asked.objective) != (None, None) and not visit.is_engineer:
+        deny(visit, "Only an engineer may choose a scan's policy or objective.")
+    scan = visit.site.scans.start(visit.context, name, **asked.model_dump())
+    response.headers["Location"] = f"/api/scans/{scan.id}"
+    return scan
+
+
+@router.get("/scans/{scan_id}")
+@also_for("client")
+def get_scan(visit: Visiting, scan_id: str) -> Scan:
+    """Return a scan's state, and its result once it has finished."""
+    return visit.site.scans.find(scan_id)

@@ -1,0 +1,110 @@
+"""Vetoing, approving and rejecting. A refusal shows the plan again, with nothing typed lost."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Form, Response
+from pydantic import BaseModel
+
+from maintainer.arrays import Ints
+from maintainer.errors import InputError, MaintainerError, RefusedError
+from maintainer.render.wording import count
+from maintainer.web.failures import explained
+from maintainer.web.pages.plans import Attempt, plan_page
+from maintainer.web.rendering import PageNumber, go_to
+from maintainer.web.searching import Searching
+from maintainer.web.site import Visit, Visiting
+from maintainer.workflow.plans import plan_info
+from maintainer.workflow.reviewing import matching
+from maintainer.workflow.selecting import ids_of
+
+router = APIRouter()
+
+
+class Decision(BaseModel):
+    """The review form. Cases go by number, for a form would alter some ids."""
+
+    reason: str = ""
+    override: str = ""
+    keep: list[str] = []  # the script sends other pages' ticks as one entry
+
+    @property
+    def ticked(self) -> list[int]:
+        numbers = [number for entry in self.keep for number in entry.split()]
+        if not all(number.isdecimal() and len(number) < 10 for number in numbers):
+            raise InputError("Cases are ticked by their numbers.")
+        return sorted(set(map(int, numbers)))
+
+
+Deciding = Annotated[Decision, Form()]
+
+
+@router.post("/plans/{plan_id}/keep")
+def keep(
+    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+) -> Response:
+    """Veto the ticked removals."""
+    try:
+        return _veto(visit, plan_id, form, np.array(form.ticked, np.int64), stay=True)
+    except MaintainerError as error:
+        return plan_page(visit, plan_id, search, number, _attempt(form, error))
+
+
+@router.post("/plans/{plan_id}/keep-matching")
+def keep_matching(visit: Visiting, plan_id: int, form: Deciding, search: Searching) -> Response:
+    """Veto every removal that the search finds, and the ticked ones too."""
+    try:
+        found = matching(visit.context, plan_id, replace(search, action="remove"))
+        cases = np.union1d(found, np.array(form.ticked, np.int64))
+        return _veto(visit, plan_id, form, cases, stay=False)
+    except MaintainerError as error:
+        return plan_page(visit, plan_id, search, 1, _attempt(form, error))
+
+
+@router.post("/plans/{plan_id}/approve")
+def approve(
+    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+) -> Response:
+    """Commit a plan. Ticked cases are vetoed instead, so that their figures are seen first."""
+    if form.ticked:
+        return keep(visit, plan_id, form, search, number)
+    try:
+        done = visit.workspace.approve(plan_id, reason=form.reason, override=form.override or None)
+    except MaintainerError as error:
+        last = replace(_attempt(form, error), may_override=isinstance(error, RefusedError))
+        return plan_page(visit, plan_id, search, number, last)
+    visit.tell(f"Plan {plan_id} is now revision {done.revision} of {done.base}.")
+    return go_to(f"/plans/{plan_id}")
+
+
+@router.post("/plans/{plan_id}/reject")
+def reject(
+    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+) -> Response:
+    """Turn a plan down."""
+    try:
+        done = visit.workspace.reject(plan_id, form.reason)
+    except MaintainerError as error:
+        return plan_page(visit, plan_id, search, number, _attempt(form, error))
+    visit.tell(f"Plan {plan_id} is rejected. {done.base} stays as it is.")
+    return go_to(f"/plans/{plan_id}")
+
+
+def _veto(visit: Visit, plan_id: int, form: Decision, cases: Ints, *, stay: bool) -> Response:
+    """Amend a plan, and go on to the amendment. `stay` keeps the search and the page."""
+    context = visit.context
+    ids = ids_of(context, context.base(plan_info(context, plan_id).base), cases)
+    if len(ids) < len(cases):
+        raise InputError("The base has no case for some of the ticks. Load the plan again.")
+    amended = visit.workspace.amend(plan_id, ids.values(), reason=form.reason).plan
+    visit.tell(
+        f"Your veto keeps and protects {count(len(ids), 'case')}.",
+        f"Plan {amended} has the new figures, and waits for your decision.",
+    )
+    query = visit.request.url.query if stay else ""
+    return go_to(f"/plans/{amended}?{query}".removesuffix("?"))
+
+
+def _attempt(form: Decision, error: MaintainerError) -> Attempt:
+    return Attempt(*explained(error), form.reason, form.ticked)

@@ -1,0 +1,95 @@
+"""The list of plans, and the page on which one is reviewed."""
+
+import json
+from dataclasses import dataclass, field
+
+import numpy as np
+from fastapi import APIRouter, Response
+
+from maintainer.errors import InputError, SettingsError
+from maintainer.plan.proposal import STAND_INS, Changes
+from maintainer.plan.survey import ROLES
+from maintainer.render import Planned, Provenance, Report
+from maintainer.render.diagnoses import diagnoses_of
+from maintainer.render.verdict import Verdict, verdict_of
+from maintainer.web.comparing import columns_of
+from maintainer.web.rendering import PageNumber, Pager, page
+from maintainer.web.searching import Searching
+from maintainer.web.site import Visit, Visiting
+from maintainer.workflow.results import PlanPage
+from maintainer.workflow.reviewing import Origin, Search, origin_of, search_plan
+
+router = APIRouter()
+PLANS_A_PAGE = 50
+CHANGES_A_PAGE = 25
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A decision that was refused, with what was typed and ticked for it."""
+
+    status: int = 200
+    problem: str = ""
+    reason: str = ""
+    ticked: list[int] = field(default_factory=list)
+    may_override: bool = False
+
+
+@router.get("/plans")
+def plans(visit: Visiting, base: str = "", status: str = "", number: PageNumber = 1) -> Response:
+    """List the plans, newest first."""
+    every = visit.workspace.plans()[::-1]
+    found = [one for one in every if base in ("", one.base) and status in ("", one.status)]
+    pager = Pager.of(visit, number, PLANS_A_PAGE, len(found))
+    bases = sorted({one.base for one in every})
+    return page(visit, "plans.html", plans=found[pager.span], pager=pager, bases=bases)
+
+
+@router.get("/plans/{plan_id}")
+def plan(visit: Visiting, plan_id: int, search: Searching, number: PageNumber = 1) -> Response:
+    """Show a plan's figures, and a page of its changes beside their stand-ins."""
+    return plan_page(visit, plan_id, search, number, Attempt())
+
+
+def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Attempt) -> Response:
+    """Return the review page. A faulty condition is explained beside its field."""
+    offset, search_fault = (number - 1) * CHANGES_A_PAGE, ""
+    try:
+        shown = search_plan(visit.context, plan_id, search, offset, CHANGES_A_PAGE)
+    except (InputError, SettingsError) as error:
+        shown, search_fault = search_plan(visit.context, plan_id, Search(), 0, 1), str(error)
+    origin = origin_of(visit.context, plan_id)
+    return page(
+        visit,
+        "plan.html",
+        422 if search_fault else last.status,
+        plan=shown,
+        findings=shown.findings,
+        origin=origin,
+        loosened=json.loads(origin.loosened),
+        verdict=_verdict(shown, origin),
+        diagnoses=diagnoses_of(shown.findings, origin.definition.guards),
+        report=shown.report.relative_to(visit.context.layout.reports).as_posix(),
+        columns=columns_of(shown.changes, origin.definition),
+        pager=Pager.of(visit, number, CHANGES_A_PAGE, shown.matching, f"/plans/{plan_id}"),
+        roles=ROLES,
+        search=search,
+        is_searched=search != Search(),
+        search_fault=search_fault,
+        last=last,
+    )
+
+
+def _verdict(shown: PlanPage, origin: Origin) -> Verdict:
+    """Sum a plan up in its report's own words, which rest on the figures alone."""
+    none = np.empty(0, np.int64)
+    unlisted = Changes(none, none > 0, [], [], [], np.empty(0), none.reshape(0, STAND_INS))
+    report = Report(
+        base=shown.base,
+        time=shown.at,
+        actor="",
+        status="blocked" if shown.findings.blocked else "pending",
+        outcome=Planned(shown.findings, unlisted),
+        provenance=Provenance("", origin.definition, {}),
+    )
+    return verdict_of(report)

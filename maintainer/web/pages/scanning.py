@@ -1,0 +1,35 @@
+"""Starting a scan, and waiting for it."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Response
+
+from maintainer.web.rendering import go_to, page
+from maintainer.web.site import Visiting
+
+router = APIRouter()
+
+
+@router.post("/bases/{name}/scan")
+def start_scan(
+    visit: Visiting,
+    name: str,
+    objective: Annotated[str, Form()] = "",
+    policy: Annotated[str, Form()] = "",
+) -> Response:
+    """Scan a base in the background, under its own objective or another."""
+    scan = visit.site.scans.start(visit.context, name, policy or None, objective or None, False)
+    return go_to(f"/scans/{scan.id}")
+
+
+@router.get("/scans/{scan_id}")
+def follow_scan(visit: Visiting, scan_id: str) -> Response:
+    """Show a scan until it ends, and then its plan."""
+    scan = visit.site.scans.find(scan_id)
+    result = scan.result
+    if result and result.plan:
+        return go_to(f"/plans/{result.plan}")
+    report = result.report if result else None
+    path = report and quote(report.relative_to(visit.context.layout.reports).as_posix())
+    return page(visit, "scan.html", scan=scan, report=path)
