@@ -1,5 +1,121 @@
 """Commands of the service."""
 
+from __future__ import annotations
+
+import logging
+import sys
+import sysconfig
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from maintainer.cli import options
+from maintainer.cli.invocation import Invocation
+from maintainer.cli.output import plain, print_table, say, when
+from maintainer.daemon import units as unit_files
+from maintainer.daemon.stopping import on_signals
+
+if TYPE_CHECKING:
+    from maintainer.daemon.inspection import Delivery, Outlook
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), help="The review app's; 0 for any.")
+@click.option("--no-web", is_flag=True, help="Do not serve the review app.")
+@click.option("--once", is_flag=True, help="Do what is due and exit, for cron or a timer.")
+@click.pass_obj
+def daemon(run: Invocation, port: int | None, no_web: bool, once: bool) -> None:
+    """Scan and back up on schedule, notify, and serve the review app."""
+    with on_signals() as stop:  # before the slow imports, so that an early SIGTERM is clean too
+        from maintainer.daemon import loop
+
+        _log_to_standard_error()
+        if not once:
+            loop.run_until_stopped(run.folder, stop, web=not no_web, port=port)
+        elif not loop.run_once(run.folder, stop):
+            raise click.exceptions.Exit(1)
+
+
+@click.command()
+@options.prints_result
+def schedule(run: Invocation) -> None:
+    """Check the settings, and show when scans and backups run."""
+    from maintainer.daemon.inspection import outlook
+
+    found = outlook(run.folder)
+    run.print(found, _print_outlook)
+    for fault in found.faults:
+        say(*f"Error: {fault}".split("\n"), err=True)
+    if found.faults:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@options.prints_result
+def notify(run: Invocation) -> None:
+    """Send a test message to each notification URL."""
+    from maintainer.daemon.inspection import try_channels
+
+    deliveries = try_channels(run.folder)
+    run.print(deliveries, _print_deliveries)
+    if not all(delivery.sent for delivery in deliveries):
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("file", type=click.Choice(unit_files.NAMES), required=False)
+@options.prints_result
+def units(run: Invocation, file: str | None) -> None:
+    """Print the systemd units and the crontab line for this installation."""
+    from maintainer.daemon.inspection import installation
+
+    here = installation(run.folder, _program())
+    names = [file] if file else unit_files.NAMES
+    run.print({name: unit_files.filled_in(name, here) for name in names}, _print_files)
+
+
+def _program() -> Path:
+    started_as = Path(sys.argv[0])
+    if started_as.name == "maintainer" and started_as.is_file():
+        return started_as.absolute()
+    return Path(sysconfig.get_path("scripts"), "maintainer")
+
+
+class _PlainLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n  ".join(map(plain, super().format(record).split("\n")))
+
+
+def _log_to_standard_error() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        _PlainLines("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
+    )
+    log = logging.getLogger("maintainer")
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+
+
+def _print_outlook(found: Outlook) -> None:
+    works = [*((f"Scan {name}", work) for name, work in found.scans.items())]
+    print_table(
+        ["Work", "When", "Last (UTC)", "Next (UTC)"],
+        [
+            (title, work.when, when(work.last), "Due now" if work.due else when(work.next))
+            for title, work in [*works, ("Backup", found.backup)]
+        ],
+    )
+    say("", f"Notifications: {', '.join(found.notify) or 'none; set urls under [notify]'}")
+
+
+def _print_deliveries(deliveries: list[Delivery]) -> None:
+    say(*(f"{one.to}: {'sent' if one.sent else 'FAILED'}" for one in deliveries))
+
+
+def _print_files(texts: dict[str, str]) -> None:
+    headed = [f"# ==> {name} <==\n{text}" for name, text in texts.items()]
+    click.echo("\n".join(headed if len(texts) > 1 else texts.values()), nl=False)
+
+
+COMMANDS = [daemon, schedule, notify, units]

@@ -5,7 +5,7 @@ from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 
 from maintainer.config.loading import Settings
 from maintainer.errors import unknown
@@ -84,6 +84,11 @@ class Notify(Settings):
     """Where messages go, as Apprise URLs. These often hold passwords."""
 
     urls: tuple[SecretStr, ...] = ()
+
+    @field_validator("urls", mode="before")
+    @classmethod
+    def _is_a_list(cls, given: object) -> object:
+        return [given] if isinstance(given, str) else given
 
 
 TEMPLATE = """

@@ -1,7 +1,7 @@
 """When a cron expression fires, in a time zone."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
@@ -11,6 +11,8 @@ from maintainer.config import Definition
 from maintainer.config.schedule import OFF, Schedule
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError
+
+CLOCK_SKEW = timedelta(hours=1)  # work dated further ahead was stamped by a wrong clock
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Timetable:
 
     def is_due(self, last: datetime | None, now: datetime) -> bool:
         """Tell whether work that last began at `last`, or never, has had a turn since."""
-        if last is None:
+        if last is None or last > now + CLOCK_SKEW:
             return self.expression != OFF
         turn = self.next_after(last)
         return turn is not None and turn <= now

@@ -1,0 +1,59 @@
+"""Sending messages through Apprise. No URL is ever logged, for it may hold a password."""
+
+import hashlib
+import logging
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from maintainer.config.workspace import WorkspaceSettings
+from maintainer.errors import SettingsError, list_faults
+from maintainer.workflow.notices import Notice
+
+if TYPE_CHECKING:
+    from apprise import Apprise
+
+WAIT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One destination. `key` stays the same when the list of URLs is reordered."""
+
+    name: str
+    key: str
+    service: "Apprise" = field(repr=False)
+    link: str | None
+
+    def send(self, notice: Notice) -> bool:
+        """Tell whether the service took the message."""
+        body = f"{notice.body}\n{self.link}{notice.page}" if self.link else notice.body
+        kind = "failure" if notice.is_failure else "info"
+        sent = self.service.notify(body, notice.title, kind, "text", timeout=WAIT_SECONDS)
+        return bool(sent)
+
+
+def channels_of(settings: WorkspaceSettings) -> list[Channel]:
+    """Check each URL. Nothing is sent."""
+    notify, link = settings.notify, settings.web.url
+    if not notify.urls:
+        return []
+    from apprise import Apprise
+
+    logging.getLogger("apprise").disabled = True
+    channels, faults = {}, []
+    for place, secret in enumerate(notify.urls, 1):
+        url, name = secret.get_secret_value().strip(), f"notify.urls.{place}"
+        if (plugin := Apprise.instantiate(url)) is None:
+            faults.append(f"{name}: Apprise cannot use this URL. {_hint(url)}")
+            continue
+        key = hashlib.sha256(url.encode()).hexdigest()[:6]  # too short to confirm a password
+        channels[url] = Channel(f"{name} ({plugin.service_name})", key, Apprise(plugin), link)
+    if faults:
+        raise SettingsError(list_faults("Fix maintainer.toml", faults))
+    return list(channels.values())
+
+
+def _hint(url: str) -> str:
+    if url.lower().startswith("http"):
+        return "A webhook starts with json:// or jsons://."
+    return "Check its scheme and parts, and percent-encode the password."

@@ -1,0 +1,164 @@
+"""What the service does. The daemon, the timer and the crontab line all come through here."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from maintainer.daemon.backoff import Backoff
+from maintainer.daemon.children import (
+    CrashError,
+    Outcome,
+    StoppedError,
+    Task,
+    TimeLimitError,
+    in_child,
+)
+from maintainer.daemon.setup import Setup
+from maintainer.daemon.stopping import Stop
+from maintainer.daemon.tasks import safely_worded
+from maintainer.daemon.turns import turn
+from maintainer.schedule.due import LastScan, is_behind
+from maintainer.workflow import notices
+from maintainer.workflow.context import Context
+from maintainer.workflow.scanning import record_failure
+
+_log = logging.getLogger(__name__)
+
+
+class Duties:
+    """Each duty checks, in its turn, that it is still due. None raises."""
+
+    def __init__(self, folder: Path, stop: Stop) -> None:
+        self.stop = stop
+        self.setup = Setup.read(folder.absolute())
+        self.setup.log_changes(None)
+        self.has_failed = False
+        self._backoff = Backoff()
+
+    @property
+    def context(self) -> Context:
+        return self.setup.workspace.context
+
+    def reload(self) -> None:
+        """Take up changed settings. These may mend what failed, so it is tried again."""
+        earlier = self.setup
+        self.setup = Setup.read(earlier.workspace.folder, earlier)
+        self.setup.log_changes(earlier)
+        if self.setup.workspace is not earlier.workspace:
+            self._backoff.forget()
+
+    def reason_to_scan(self, name: str) -> str | None:
+        """Say why a base is due, if it is."""
+        base = self.context.base(name)
+        with self.context.store.reading() as session:
+            last = LastScan.of(session, base)
+        return last.reason_to_scan(self.setup.schedules[name], datetime.now(UTC))
+
+    def backup_is_due(self) -> bool:
+        """Tell whether the newest backup is older than the schedule allows."""
+        return self.setup.backups.is_due(datetime.now(UTC))
+
+    def scan(self, name: str) -> None:
+        """Run `scan --if-due` on a base, and send the news."""
+        self._in_turn(f"scan-{name}", f"{name}: Scanning", partial(self._scan, name))
+
+    def back_up(self) -> None:
+        """Make a backup, and only then delete the oldest."""
+        self._in_turn("backup", "Backing up", self._back_up)
+
+    def publish(self) -> None:
+        """Publish each base whose target is behind."""
+        self._in_turn("publish", "Publishing", self._publish)
+
+    def tell(self) -> None:
+        """Send each destination the notices that it has not had."""
+        self._in_turn("notify", "Notifying", self._tell)
+
+    def guarded(self, doing: str, work: Callable[[], None]) -> None:
+        """Log a failure and carry on. Work that failed rests for a while."""
+        if self.stop.asked or not self._backoff.allows(doing):
+            return
+        try:
+            work()
+        except StoppedError:
+            _log.info("%s was stopped, and stays due.", doing)
+        except Exception as error:
+            self._report(doing, Outcome(True, f"{doing} failed. {safely_worded(error)}"))
+        else:
+            self._backoff.note(doing, failed=False)
+
+    def _in_turn(self, name: str, doing: str, work: Callable[[], None]) -> None:
+        def unless_taken() -> None:
+            with turn(self.context, name) as is_ours:
+                if is_ours:
+                    work()
+
+        self.guarded(doing, unless_taken)
+
+    def _scan(self, name: str) -> None:
+        if (reason := self.reason_to_scan(name)) is None:
+            return
+        _log.info("%s: Scanning, for %s.", name, reason)
+        started, minutes = self.context.clock(), self.setup.schedules[name].time_limit_minutes
+        try:
+            outcome = in_child(self._task("scan", name), minutes, self.stop)
+        except (TimeLimitError, CrashError) as error:
+            outcome = Outcome(True, f"{name}: The scan failed. {error}")
+            record_failure(self.context, self.context.base(name), started, error)
+        self._report(f"scan of {name}", outcome)
+        self.tell()
+
+    def _back_up(self) -> None:
+        if not (self._backoff.allows("backup") and self.backup_is_due()):
+            return
+        backups = self.setup.backups
+        outcome = self._outcome_of("backup", str(backups.place_at(datetime.now(UTC))))
+        self._report("backup", outcome)
+        notices.note_outcome(self.context, "backup", failed=outcome.failed)
+        if not outcome.failed:
+            backups.prune(datetime.now(UTC))
+
+    def _publish(self) -> None:
+        for name in self.setup.own:
+            work = f"publish/{name}"
+            if not is_behind(self.context, name):
+                notices.note_outcome(self.context, work, failed=False)
+            elif self._backoff.allows(work):
+                outcome = self._outcome_of("publish", name)
+                self._report(work, outcome)
+                notices.note_outcome(self.context, work, failed=outcome.failed)
+
+    def _tell(self) -> None:
+        setup = self.setup
+        if not setup.channels:
+            return
+        standing = notices.standing(self.context, list(setup.faults))
+        for channel in setup.channels:
+            for notice in notices.untold(self.context, channel.key, standing):
+                if self.stop.asked or not self._backoff.allows(channel.key):
+                    break
+                if sent := channel.send(notice):
+                    notices.mark_told(self.context, channel.key, notice)
+                how = "Sent" if sent else "Could not send"
+                words = f'{how} "{notice.title}" to {channel.name}.'
+                self._report(channel.key, Outcome(not sent, words))
+
+    def _outcome_of(self, action: Literal["publish", "backup"], subject: str) -> Outcome:
+        minutes = self.setup.settings.schedule.time_limit_minutes
+        try:
+            return in_child(self._task(action, subject), minutes, self.stop)
+        except (TimeLimitError, CrashError) as error:
+            return Outcome(True, f"{subject}: The {action} failed. {error}")
+
+    def _task(self, action: Literal["scan", "publish", "backup"], subject: str) -> Task:
+        workspace = self.setup.workspace
+        return Task(action, subject, str(workspace.folder), workspace.values)
+
+    def _report(self, work: str, outcome: Outcome) -> None:
+        _log.log(logging.ERROR if outcome.failed else logging.INFO, "%s", outcome.words)
+        self._backoff.note(work, failed=outcome.failed)
+        if outcome.failed:
+            self.has_failed = True

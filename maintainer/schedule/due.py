@@ -1,0 +1,59 @@
+"""What is due, by the record alone. So a restart or a second daemon repeats nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlmodel import Session
+
+from maintainer.config.schedule import Schedule
+from maintainer.errors import SettingsError
+from maintainer.schedule.timetable import scans_of
+from maintainer.store import records
+from maintainer.store.tables import Base, Publication
+from maintainer.workflow import links
+from maintainer.workflow.context import Context
+from maintainer.workflow.settings import last_sound_definition
+
+
+@dataclass(frozen=True)
+class LastScan:
+    """When a base was last scanned, well or not and by anyone, and what it has gained since."""
+
+    started: datetime | None
+    retained_since: int
+
+    @classmethod
+    def of(cls, session: Session, base: Base) -> "LastScan":
+        """Read it from the store."""
+        run = records.last_run(session, base.id)
+        then = records.revision_of(session, base, run.revision if run else 1)
+        gained = records.latest_revision(session, base.id).cases - then.cases
+        return cls(run.started if run else None, gained)
+
+    def reason_to_scan(self, schedule: Schedule, now: datetime) -> str | None:
+        """Say why the base is due, if it is."""
+        if scans_of(schedule).is_due(self.started, now):
+            return "its time has come" if self.started else "it has never been scanned"
+        if 0 < schedule.after_retaining <= self.retained_since:
+            return f"it has gained {self.retained_since:,} cases"
+        return None
+
+
+def is_behind(context: Context, name: str) -> bool:
+    """Tell whether a base has a target that may not hold its latest revision."""
+    with context.store.reading() as session:
+        base = records.base_named(session, name)
+        target = last_sound_definition(session, context.layout, base).target
+        last = session.get(Publication, base.id)
+        revision = records.latest_revision(session, base.id).number
+    if target is None:
+        return False
+    if last is None or last.error or last.revision != revision:
+        return True
+    try:
+        place = links.place_of(context.layout, target)
+    except SettingsError:
+        return True
+    is_missing = isinstance(place, Path) and not place.exists()
+    return is_missing or last.target != links.target_name(context.layout, target)

@@ -1,0 +1,202 @@
+"""One round of the duties that the daemon, the timer and the crontab line share."""
+
+import logging
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from click.testing import CliRunner
+from clinic import QUICK, edit_definition, patients, read_cases, removals, write_cases
+from operating import Inbox, configure, scheduled_runs
+
+from maintainer import Workspace
+from maintainer.cli import main
+from maintainer.daemon.duties import Duties
+from maintainer.daemon.loop import run_once
+from maintainer.daemon.setup import Setup
+from maintainer.daemon.stopping import Stop
+
+
+def one_round(workspace):
+    return run_once(workspace.folder, Stop())
+
+
+def tell(workspace):
+    Duties(workspace.folder, Stop()).tell()
+
+
+def command(workspace, *words):
+    return CliRunner().invoke(main, ["-w", str(workspace.folder), *words], catch_exceptions=False)
+
+
+@pytest.fixture
+def log(caplog):
+    caplog.set_level(logging.INFO, "maintainer")
+    return caplog
+
+
+@pytest.fixture
+def notified(rested, inbox):
+    """Plan 1 waits, and the inbox has heard so and been emptied."""
+    configure(rested, notify={"urls": [inbox.url]})
+    tell(rested)
+    assert inbox.titles == ["clinic: plan 1 waits for review"]
+    inbox.messages.clear()
+    return rested
+
+
+def test_a_scan_past_its_time_limit_is_recorded_and_the_next_base_commits(overdue, inbox, tmp_path):
+    (tmp_path / "ward.toml").write_text(f"auto_commit = true\n{QUICK}")
+    cases = write_cases(tmp_path / "ward.csv", patients(60))
+    overdue.import_base("ward", cases, definition=tmp_path / "ward.toml")
+    edit_definition(overdue, schedule={"time_limit_minutes": 0.005})
+    configure(overdue, notify={"urls": [inbox.url]})
+
+    with overdue.context.lock("scan", "clinic"):  # so its scan cannot finish
+        assert not one_round(overdue)
+
+    clinic, ward = overdue.status()
+    assert "TimeLimitError" in clinic.failure
+    assert (ward.plan, ward.active < 60) == (None, True)
+    assert inbox.titles == ["clinic: the scan failed", "clinic: plan 1 waits for review"]
+    assert one_round(overdue)  # the failed base waits for its next time
+    assert scheduled_runs(overdue) == ["failed", "planned"]
+    assert overdue.verify().ok
+
+
+def test_a_scan_whose_process_is_killed_is_recorded_as_failed(overdue, monkeypatch, log):
+    class Killed(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.kill()
+
+    monkeypatch.setattr(subprocess, "Popen", Killed)
+
+    assert not one_round(overdue)
+    assert scheduled_runs(overdue) == ["failed"]
+    assert "killed by signal 9" in log.text
+
+
+def test_a_faulty_source_puts_no_value_or_password_in_log_or_message(overdue, inbox, log):
+    write_cases(overdue.folder / "in.csv", [patients(1)[0] | {"temp": "secret fever"}])
+    edit_definition(overdue, source={"file": "in.csv"})
+    configure(overdue, notify={"urls": [inbox.url]})
+
+    assert not one_round(overdue)
+
+    assert "clinic: the scan failed" in inbox.titles
+    assert "secret fever" in overdue.scan()[0].note
+    for private in ("secret", "MRN", "hunter2"):
+        assert private not in log.text + str(inbox.messages)
+
+
+def test_a_missed_backup_is_made_once_and_only_our_oldest_are_deleted(rested, tmp_path):
+    configure(rested, schedule={"backup_folder": str(tmp_path / "safe"), "backups_kept": 2})
+    backups, now = Setup.read(rested.folder).backups, datetime.now(UTC)
+    older, old = (backups.place_at(now - timedelta(days=days)) for days in (4, 3))
+    others = backups.folder / "backup-00000000-20200101T000000Z"
+    for folder in (older, old, others):
+        folder.mkdir(parents=True)
+
+    assert one_round(rested)
+    assert one_round(rested)
+
+    [new] = set(backups.folder.iterdir()) - {old, others}
+    assert (older.exists(), old.exists(), others.exists()) == (False, True, True)
+    assert Workspace(new).verify().ok
+
+
+def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):
+    (tmp_path / "safe").touch()
+    configure(notified, schedule={"backup_folder": str(tmp_path / "safe")})
+
+    assert not one_round(notified)
+    tell(notified)
+
+    assert inbox.titles == ["The backup failed"]
+    assert "Due now" in command(notified, "schedule").output
+
+
+def test_a_failed_publish_is_told_once_and_retried(notified, inbox, tmp_path):
+    edit_definition(notified, target={"file": str(tmp_path / "app/clinic.csv")})
+    notified.publish()
+    tell(notified)
+    (tmp_path / "app").mkdir()
+
+    assert one_round(notified)
+
+    assert inbox.titles == ["clinic: publishing failed"]
+    assert len(read_cases(tmp_path / "app/clinic.csv")) == 60
+
+
+def test_neither_a_restart_a_rescan_nor_a_veto_repeats_a_message(notified, inbox):
+    notified.scan(if_due=True)
+    notified.amend(1, removals(notified)[0])
+
+    tell(notified)
+
+    assert inbox.messages == []
+
+
+def test_a_blocked_plan_is_told_with_its_link_and_never_commits_itself(notified, inbox):
+    configure(notified, web={"url": "https://cases.example.org"})
+    edit_definition(notified, auto_commit=True, policy="random", objective="budget:6")
+    notified.retain("clinic", [case | {"dx": "rash"} for case in patients(30, 61)])
+    [scanned] = notified.scan(if_due=True)
+
+    tell(notified)
+
+    assert scanned.status == "blocked"
+    assert inbox.titles == ["clinic: plan 2 is blocked"]
+    assert inbox.messages[0]["message"].endswith("https://cases.example.org/plans/2")
+
+
+def test_a_source_that_has_gone_quiet_is_told_once(notified, inbox):
+    write_cases(notified.folder / "in.csv", patients(60))
+    edit_definition(notified, source={"file": "in.csv", "quiet_days": 7})
+    Workspace(notified.folder, clock=lambda: datetime.now(UTC) - timedelta(days=8)).scan()
+
+    tell(notified)
+    tell(notified)
+
+    assert inbox.titles.count("clinic: the source has gone quiet") == 1
+
+
+def test_a_fault_that_returns_is_told_again_and_the_base_keeps_its_schedule(notified, inbox):
+    edit_definition(notified, schedule={"scan": "@weekly"})
+    duties = Duties(notified.folder, Stop())
+
+    for scan in ("sundays", "sundays", "@weekly", "sundays"):
+        edit_definition(notified, schedule={"scan": scan})
+        duties.reload()
+        duties.tell()
+
+    assert inbox.titles == ["bases/clinic.toml has a fault"] * 2
+    assert duties.setup.schedules["clinic"].scan == "0 0 * * 0"
+    shown = command(notified, "schedule")
+    assert (shown.exit_code, "'sundays' is not a cron" in shown.stderr) == (1, True)
+
+
+def test_a_message_is_retried_only_where_it_was_not_delivered(rested, inbox, log):
+    with Inbox() as down:
+        down.status = 500
+        configure(rested, notify={"urls": [down.url, inbox.url]})
+        assert not one_round(rested)
+        assert command(rested, "notify").exit_code == 1
+        down.status = 200
+
+        assert one_round(rested)
+
+    assert down.titles == ["clinic: plan 1 waits for review"]
+    assert inbox.titles == [*down.titles, "A test from casebase-maintainer"]
+    assert "hunter2" not in log.text
+
+
+def test_an_unusable_url_is_refused_without_being_shown(rested):
+    configure(rested, notify={"urls": ["nonesuch://ops:hunter2@127.0.0.1"]})
+
+    refused = command(rested, "schedule")
+
+    assert refused.exit_code == 1
+    assert "notify.urls.1: Apprise cannot use this URL" in refused.output
+    assert "hunter2" not in refused.output
