@@ -76,10 +76,21 @@ def edit_definition(workspace, name="clinic", **settings):
 
 def sql(workspace, statement):
     """Go behind the program's back."""
+    if workspace.context.store.file is None:
+        with workspace.context.store.engine.execution_options(writing=True).begin() as server:
+            result = server.exec_driver_sql(statement)
+            return [tuple(row) for row in result] if result.returns_rows else []
     with closing(sqlite3.connect(workspace.folder / "store.sqlite")) as connection, connection:
         return connection.execute(statement).fetchall()
 
 
 def events(workspace, action):
-    rows = sql(workspace, f"SELECT actor, reason, details FROM events WHERE action = '{action}'")
+    query = f"SELECT actor, reason, details FROM events WHERE action = '{action}' ORDER BY number"
+    rows = sql(workspace, query)
     return [{"actor": actor, "reason": why, **json.loads(details)} for actor, why, details in rows]
+
+
+def files_holding(folder, *texts):
+    """Search every byte under a folder."""
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    return [(f.name, t) for f in files for t in texts if t.encode() in f.read_bytes()]

@@ -1,7 +1,9 @@
-"""The audit trail."""
+"""The audit trail, and backups."""
 
 from __future__ import annotations
 
+import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -17,17 +19,46 @@ if TYPE_CHECKING:
 
 @click.group()
 def audit() -> None:
-    """Check the audit trail."""
+    """Check or export the audit trail."""
 
 
 @audit.command()
+@click.option(
+    "--head", metavar="HASH", help="A head kept earlier, which the chain must still hold."
+)
 @options.prints_result
-def verify(run: Invocation) -> None:
+def verify(run: Invocation, head: str | None) -> None:
     """Find any altered, missing or reordered event, case, plan or report."""
-    found = run.workspace().verify()
+    found = run.workspace().verify(head)
     run.print(found, _print_if_sound)
     if not found.ok:
         raise MaintainerError(list_faults("The record does not verify", found.faults))
+
+
+@audit.command()
+@click.argument("file", type=options.FILE)
+@options.prints_result
+def export(run: Invocation, file: Path) -> None:
+    """Write the whole trail to a .jsonl or .csv FILE, and print its head."""
+    done = run.workspace().export_audit(file)
+    lines = [f"Wrote {counted(done.events, 'event')} to {done.file}"]
+    if done.head:
+        lines.append(f"Head of the chain, to keep elsewhere: {done.head}")
+        lines.append(f"Check later: {run.command('audit', 'verify', '--head', done.head)}")
+    run.print(done, lambda _: say(*lines))
+
+
+@click.command()
+@click.argument("folder", type=options.FILE)
+@options.prints_result
+def backup(run: Invocation, folder: Path) -> None:
+    """Copy the workspace, even while it is in use, into a new folder."""
+    done = run.workspace().backup(folder)
+    lines = [
+        f"The backup is {done.folder}, and it verifies: {counted(done.events, 'event')}.",
+        f"Restore: maintainer -w NEW_FOLDER init --from {shlex.quote(str(done.folder))}",
+    ]
+    run.print(done, lambda _: say(*lines))
 
 
 def _print_if_sound(found: Verification) -> None:
@@ -39,4 +70,4 @@ def _print_if_sound(found: Verification) -> None:
         )
 
 
-COMMANDS = [audit]
+COMMANDS = [audit, backup]

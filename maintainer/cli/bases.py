@@ -18,12 +18,23 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--examples", is_flag=True, help="Also import the four example bases.")
+@click.option("--database", metavar="URL", help="Keep the store in this PostgreSQL database.")
+@click.option("--database-env", metavar="NAME", help="The variable that holds that URL.")
+@click.option("--from", "backup", type=options.FILE, metavar="BACKUP", help="Restore this backup.")
 @options.prints_result
-def init(run: Invocation, examples: bool) -> None:
-    """Make a workspace."""
-    workspace = run.workspace(create=True)
+def init(run: Invocation, examples: bool, backup: Path | None, **placement: Any) -> None:
+    """Make a workspace, empty or from a backup."""
+    from maintainer.workflow import Workspace
+    from maintainer.workflow.context import system_user
+
+    if backup:
+        Workspace(backup, actor=system_user("cli")).recover(run.folder, **placement)
+    else:
+        Workspace.init(run.folder, **placement)
+    workspace = run.workspace()
     imported = workspace.import_examples() if examples else []
     following = run.command("scan") if examples else run.command("import", "NAME", "FILE")
+    following = run.command("status") if backup else following
     lines = [
         f"The workspace is {workspace.folder}",
         *(f"Imported {base.base}: {counted(base.cases)}." for base in imported),

@@ -71,11 +71,26 @@ def invalidate(run: Invocation, **given: Any) -> None:
     print_change(run, run.workspace().invalidate(**given), "Invalidated")
 
 
-def print_change(run: Invocation, change: Changed, did: str) -> None:
+@click.command()
+@options.selection
+@click.option("--subject", "subjects", multiple=True, help="Select all of this subject's cases.")
+@click.option("--dry-run", is_flag=True, help="List the cases, and erase nothing.")
+@options.prints_result
+def erase(run: Invocation, **given: Any) -> None:
+    """Destroy cases in every revision. It cannot be undone."""
+    erased = run.workspace().erase(**given)
+    if given["dry_run"]:
+        heading = f"Dry run: {counted(len(erased.would_erase))} would be erased."
+        run.print(erased, lambda _: say(heading, *(f"  {one}" for one in erased.would_erase)))
+        return
+    print_change(run, erased, "Erased", "Out of reach:", *(f"  {one}" for one in erased.unreached))
+
+
+def print_change(run: Invocation, change: Changed, did: str, *more: str) -> None:
     """Say what a command did to a base."""
     done = f"{did} {counted(change.changed)}." if change.changed else "Nothing changed."
     now = f"{change.base} is at revision {change.revision}, with {change.active:,} active."
-    run.print(change, lambda _: say(f"{done} {now}", *change.notes))
+    run.print(change, lambda _: say(f"{done} {now}", *change.notes, *more))
 
 
-COMMANDS = [protect, unprotect, restore, revise, invalidate]
+COMMANDS = [protect, unprotect, restore, revise, invalidate, erase]

@@ -47,7 +47,15 @@ def show(run: Invocation, plan: int, page: int, limit: int | None, label: str | 
 
 @click.command()
 @click.argument("plan", type=int)
-@click.option("--keep", multiple=True, metavar="CASE", help="Veto a removal, and protect the case.")
+@click.option("--keep", multiple=True, metavar="ID", help="Veto a removal, and protect the case.")
+@click.option(
+    "--keep-number",
+    "keep_numbers",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="The same, by the case's number in the report.",
+)
 @options.reason
 @click.option("--override", metavar="TEXT", help="Why a blocked plan is committed all the same.")
 @options.prints_result
@@ -83,9 +91,18 @@ def _print_commit(run: Invocation, done: PlanInfo) -> None:
     if done.amends:
         say(f"Plan {done.plan} amends plan {done.amends}. Its report: {done.report}")
     say(
+        *(
+            f"Kept the case with id {case.id}, number {case.number} in reports."
+            for case in done.kept
+        )
+    )
+    struck = f" {done.vanished:,} had vanished, and are now invalid." if done.vanished else ""
+    say(
         f"Plan {done.plan} is now revision {done.revision} of {done.base}: "
-        f"{counted(done.removals)} retired, {done.restorations:,} restored.",
-        f"Undo: {run.command('revert', done.base, (done.revision or 1) - 1)}",
+        f"{counted(done.removals)} removed, {done.restorations:,} restored.{struck}",
+        f"Undo: {run.command('revert', done.base, (done.revision or 1) - 1)}"
+        + " (`restore` for the invalid ones)" * bool(done.vanished),
+        *done.warnings,
     )
 
 
@@ -95,6 +112,8 @@ def _print_plan(plan: PlanPage, following: str) -> None:
         f"Active cases go from {plan.before:,} to {plan.after:,}: "
         f"{counted(plan.removals, 'removal')}, {counted(plan.restorations, 'restoration')}.",
     )
+    if plan.vanished:
+        say(f"Vanished from the source, to be marked invalid: {counted(plan.vanished)}.")
     if plan.decided_by:
         say(f"Decided by {plan.decided_by} on {when(plan.decided_at)} UTC. {plan.reason}")
     if plan.override:

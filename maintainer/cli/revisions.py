@@ -13,6 +13,7 @@ from maintainer.cli import options
 from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import counted, print_table, say, when
+from maintainer.errors import MaintainerError
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import Difference, Exported, RevisionInfo
@@ -75,6 +76,22 @@ def revert(run: Invocation, name: str, revision: int, reason: str) -> None:
     print_change(run, run.workspace().revert(name, revision, reason=reason), "Reverted")
 
 
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.prints_result
+def publish(run: Invocation, names: tuple[str, ...]) -> None:
+    """Bring targets up to date, such as after a failure."""
+    outcomes = run.workspace().publish(*names)
+    lines = [
+        f"{one.base}: the target holds revision {one.revision}."
+        for one in outcomes
+        if not one.error
+    ]
+    run.print(outcomes, lambda _: say(*(lines if outcomes else ["No such base has a target."])))
+    if failed := [f"{one.base} is not published. {one.message}" for one in outcomes if one.error]:
+        raise MaintainerError("\n".join(failed))
+
+
 def _print_history(revisions: list[RevisionInfo]) -> None:
     print_table(
         ["Revision", "When (UTC)", "Who", "What", "Plan", "Changed", "Active", "Why"],
@@ -100,4 +117,4 @@ def _print_export(done: Exported) -> None:
         say(f"The scaling that they are served by is in {done.scaling}")
 
 
-COMMANDS = [history, diff, export, revert]
+COMMANDS = [history, diff, export, publish, revert]

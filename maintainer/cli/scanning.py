@@ -84,6 +84,11 @@ def _account(run: Invocation, scanned: Scanned) -> list[str]:
     lines = [*f"{scanned.base}: {scanned.note}".split("\n")]
     if scanned.planned and scanned.status == "unchanged":
         lines[-1] += " The scan found nothing to change; the report says why."
+    if synced := scanned.synced:
+        counts = [f"{count:,} {what}" for what, count in vars(synced).items() if count]
+        lines.append(f"  Source:  {', '.join(counts) or 'no change'}")
+    if scanned.published and scanned.published.error:
+        lines.append(f"  Not published. {scanned.published.error}")
     lines += [f"  Blocked: {failure}" for failure in scanned.failures]
     lines.append(f"  Report:  {scanned.plan_report or scanned.report}")
     if scanned.status in ("pending", "blocked"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -83,10 +84,25 @@ def _print_status(run: Invocation, bases: list[BaseStatus], with_trend: bool) ->
     for base in bases:
         if with_trend and len(base.trend) > 1:
             _print_trend(base)
+        if links := list(_links(base)):
+            say("", *(f"{base.base}: {line}" for line in links))
         if base.failure:
             say("", f"{base.base}: {base.failure}")
         if base.stale:
             say("", *f"{base.base}: plan {base.plan} no longer holds. {base.stale}".split("\n"))
+
+
+def _links(base: BaseStatus) -> Iterator[str]:
+    if base.source_changed_at:
+        state = "has gone quiet; it last changed" if base.source_quiet else "last changed"
+        yield f"the source {state} on {when(base.source_changed_at)} UTC."
+    if base.vanished:
+        yield f"cases that it lacked when it was last read: {base.vanished:,}."
+    if base.publish_error:
+        yield f"revision {base.revision} is not published. {base.publish_error}"
+    elif base.has_target:
+        state = "is" if base.published_revision == base.revision else "is not yet"
+        yield f"revision {base.revision} {state} published."
 
 
 def _health(base: BaseStatus) -> list[str]:

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from maintainer.arrays import Ints
 from maintainer.plan.proposal import NO_CASE, STAND_INS, Changes
 from maintainer.plan.survey import Health
+from maintainer.render.listing import kinds_of
 from maintainer.render.report import Planned, Report
 from maintainer.render.settings import public_settings
 from maintainer.render.verdict import verdict_of
@@ -35,6 +36,7 @@ def report_json(report: Report) -> bytes:
         "status": report.status,
         "verdict": verdict_of(report).headline,
         "loosened": list(report.loosened),
+        "vanished": report.vanished,
         "findings": outcome.findings if isinstance(outcome, Planned) else None,
         "not_due": None if isinstance(outcome, Planned) else outcome,
         "standing": report.standing,
@@ -69,7 +71,7 @@ def changes_csv(report: Report) -> bytes:
 def _columns(changes: Changes, ids: Mapping[int, str] | None) -> list[Column]:
     return [
         _case_names(changes.cases, ids),
-        np.array(["remove", "restore"], object)[changes.restores.astype(int)],
+        np.array(["remove", "restore", "invalidate"], object)[kinds_of(changes)],
         changes.labels,
         changes.roles,
         changes.doubt.astype(float).round(3),

@@ -5,7 +5,7 @@ from functools import partial
 
 from maintainer.render.competitors import field_of, scan_command
 from maintainer.render.diagnoses import diagnoses_of
-from maintainer.render.listing import listed
+from maintainer.render.listing import kinds_of, listed
 from maintainer.render.report import Planned, Report
 from maintainer.render.settings import settings_toml, symptoms_toml
 from maintainer.render.templates import render
@@ -53,8 +53,10 @@ def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
         "field": field,
         "curve_chart": findings.competitors and curve_chart(findings, field, guards.accuracy_loss),
         "scan_command": partial(scan_command, report, findings.requested_policy),
-        "removals": listed(planned.changes, restorations=False),
-        "restorations": listed(planned.changes, restorations=True),
+        "removals": listed(planned.changes, "removals"),
+        "restorations": listed(planned.changes, "restorations"),
+        "vanished": listed(planned.changes, "vanished"),
+        "retirements": int((kinds_of(planned.changes) == 0).sum()),
     }
 
 

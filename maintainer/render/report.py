@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from maintainer.config import ScanSettings
+from maintainer.config.links import VANISHED
 from maintainer.plan.figures import Standing
 from maintainer.plan.findings import Findings
 from maintainer.plan.proposal import Changes
@@ -42,7 +43,7 @@ class Provenance:
     """What it takes to repeat a scan. The seed is among the settings."""
 
     data_hash: str
-    settings: ScanSettings  # may be a whole Definition; its `protect` rules are never shown
+    settings: ScanSettings  # may be a whole Definition; its rules and links are never shown
     versions: Mapping[str, str]
 
 
@@ -70,3 +71,10 @@ class Report:
         if isinstance(self.outcome, NotDue):
             return self.outcome.survey
         return self.outcome.findings.survey
+
+    @property
+    def vanished(self) -> int:
+        """How many cases the plan marks invalid, since the source no longer holds them."""
+        return (
+            self.outcome.changes.roles.count(VANISHED) if isinstance(self.outcome, Planned) else 0
+        )

@@ -7,8 +7,8 @@ import tomlkit
 
 from maintainer.config import Condition, ScanSettings
 
-# A rule that protects cases may spell out a patient's id.
-PRIVATE = {"protect"}
+# A rule that protects cases may spell out a patient's id, and a URL a password.
+PRIVATE = {"protect", "source", "target", "schedule"}
 
 
 def public_settings(settings: ScanSettings) -> dict[str, Any]:

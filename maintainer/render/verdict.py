@@ -30,10 +30,10 @@ def verdict_of(report: Report) -> Verdict:
     findings = report.outcome.findings
     support, is_reduced = _accuracy(findings), findings.after < findings.evidence
     if report.status == "blocked":
-        headline = f"This plan is blocked. It would {_deeds(findings)}."
+        headline = f"This plan is blocked. It would {_deeds(findings, report.vanished)}."
         return Verdict("fail", "Fails its guards", headline, support)
-    if findings.removals or findings.restorations:
-        headline = f"This plan would {_deeds(findings)}."
+    if findings.removals or findings.restorations or report.vanished:
+        headline = f"This plan would {_deeds(findings, report.vanished)}."
         if findings.headline is None:
             return Verdict("calm", "Not measured", headline, support)
         caution = _caution(findings.headline, report.provenance.settings.guards)
@@ -62,7 +62,9 @@ def _caution(headline: Comparison, guards: Guards) -> str:
     return ""
 
 
-def _deeds(findings: Findings) -> str:
+def _deeds(findings: Findings, vanished: int) -> str:
+    if vanished and not (findings.removals or findings.restorations):
+        return f"mark {count(vanished, 'retired case')} invalid"
     removal = f"remove {count(findings.removals)} of {count(findings.before, 'case')}"
     restoration = f"restore {count(findings.restorations, 'retired case')}"
     if not findings.restorations:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, cast
 
 import numpy as np
-from sqlalchemy import Executable
+from sqlalchemy import Connection, Executable
 from sqlmodel import Session, SQLModel
 
 from maintainer.arrays import Ints
@@ -18,10 +18,13 @@ _ROWS_A_STATEMENT = 2500  # SQLite binds up to 32,766 values
 def insert_columns(session: Session, table: type[SQLModel], columns: Sequence[Any]) -> None:
     """Insert rows, given in the order of the table's fields as a list or one integer each."""
     connection = session.connection()
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    into = f"{table.__tablename__} ({', '.join(table.model_fields)})"
+    if connection.dialect.name == "postgresql":
+        _copy(connection, into, columns)
+        return
     lists = [column for column in columns if isinstance(column, list)]
-    one_row = f"({', '.join(mark if isinstance(c, list) else f'{c:d}' for c in columns)})"
-    start = f"INSERT INTO {table.__tablename__} ({', '.join(table.model_fields)}) VALUES "
+    one_row = f"({', '.join('?' if isinstance(c, list) else f'{c:d}' for c in columns)})"
+    start = f"INSERT INTO {into} VALUES "
     width = len(lists)
     for first in range(0, len(lists[0]), _ROWS_A_STATEMENT):
         count = min(_ROWS_A_STATEMENT, len(lists[0]) - first)
@@ -42,6 +45,13 @@ def read_integers(session: Session, query: Executable, width: int) -> Ints:
     """Return a result of whole numbers, as one array row a column."""
     with _values(session, query) as found:
         return np.fromiter(found, np.int64).reshape(-1, width).T
+
+
+def _copy(connection: Connection, into: str, columns: Sequence[Any]) -> None:
+    cursor: Any = connection.connection.cursor()
+    with cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
+        for row in zip(*(c if isinstance(c, list) else repeat(c) for c in columns), strict=False):
+            copy.write_row(row)
 
 
 @contextmanager

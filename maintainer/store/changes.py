@@ -11,6 +11,8 @@ from sqlalchemy import ColumnElement, func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
+from maintainer.arrays import Ints
+from maintainer.config.links import VANISHED
 from maintainer.plan.proposal import STAND_INS, Changes
 from maintainer.store.bulk import CHUNK, insert_columns, read_columns
 from maintainer.store.tables import PlanChange, State
@@ -33,6 +35,12 @@ class ChangeFilter:
 def changes_seal_name(plan_id: int) -> str:
     """Name the seal of a plan's changes."""
     return f"changes/{plan_id}"
+
+
+def new_states(changes: Changes) -> Ints:
+    """Return the state that each change leads to."""
+    leaves = np.where(np.array(changes.roles, object) == VANISHED, State.INVALID, State.RETIRED)
+    return np.where(changes.restores, State.ACTIVE, leaves)
 
 
 def write_changes(writer: Writer, plan_id: int, changes: Changes) -> None:
@@ -90,7 +98,7 @@ def _tests(only: ChangeFilter) -> list[ColumnElement[bool]]:
 def _as_columns(changes: Changes) -> list[list[Any]]:
     return [
         changes.cases.tolist(),
-        np.where(changes.restores, State.ACTIVE, State.RETIRED).tolist(),
+        new_states(changes).tolist(),
         changes.labels,
         changes.roles,
         changes.reasons,

@@ -98,6 +98,12 @@ def revisions_after(session: Session, base_id: int, number: int = 0) -> list[Rev
     return list(session.exec(query.order_by(col(Revision.number))))
 
 
+def revisions_by(session: Session, base_id: int, *actions: str) -> list[Revision]:
+    """Return the revisions that some actions made, oldest first."""
+    query = select(Revision).where(Revision.base_id == base_id, col(Revision.action).in_(actions))
+    return list(session.exec(query.order_by(col(Revision.number))))
+
+
 def arrivals(session: Session, base_id: int) -> list[tuple[int, int, datetime]]:
     """Return each revision's number, its highest case number and its time, oldest first."""
     query = select(Revision.number, Revision.cases, Revision.at).where(Revision.base_id == base_id)

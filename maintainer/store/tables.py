@@ -62,7 +62,11 @@ class Counter(SQLModel, table=True):
 
 
 class Event(SQLModel, table=True):
-    """One link of the audit chain. It holds no case's id or values."""
+    """One link of the audit chain. It holds no case's id or values.
+
+    The hash covers the reason and details through `text_digest`, so that `erase` can blank an id
+    that a person typed. It then empties the salt, and its own event seals the new text.
+    """
 
     __tablename__ = "events"
     number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
@@ -73,6 +77,8 @@ class Event(SQLModel, table=True):
     base: str | None = Field(index=True)
     reason: str
     details: str  # JSON
+    salt: str
+    text_digest: str
     previous: str
     hash: str
 
@@ -139,6 +145,7 @@ class Revision(Sealed, table=True):
     active: int
     retired: int
     invalid: int
+    most_classes: int | None = None  # a bound on the evidence's classes, where one is known
 
     @property
     def evidence(self) -> int:
@@ -214,6 +221,7 @@ class Plan(Sealed, table=True):
     after: int
     removals: int
     restorations: int
+    vanished: int  # cases that it marks invalid, since the source no longer holds them
     report: str  # from the reports folder
 
 
@@ -296,6 +304,47 @@ class Run(Sealed, table=True):
     health: str | None = None  # JSON
     survey_id: int | None = Field(default=None, foreign_key="surveys.id")
     report: str | None = None  # from the reports folder
+    missing: bytes | None = None  # the cases that the source lacked
+    vanished: bytes | None = None  # those of them that were not protected, and so not measured
+
+
+class SourceState(SQLModel, table=True):
+    """What a base's source held when it was last read."""
+
+    __tablename__ = "source_states"
+    base_id: int = Field(primary_key=True, foreign_key="bases.id")
+    read_at: datetime
+    changed_at: datetime
+    seen: bytes  # the cases that it has ever held
+    missing: bytes  # those of them in the evidence that it now lacks
+
+
+class Publication(SQLModel, table=True):
+    """What a base last published, and why a later attempt failed."""
+
+    __tablename__ = "publications"
+    base_id: int = Field(primary_key=True, foreign_key="bases.id")
+    target: str = ""
+    revision: int | None = None
+    at: datetime | None = None
+    error: str = ""
+
+
+class RetainKey(SQLModel, table=True):
+    """The digest of a caller's key, and the revision that it retained cases in."""
+
+    __tablename__ = "retain_keys"
+    base_id: int = Field(primary_key=True, foreign_key="bases.id")
+    key: str = Field(primary_key=True)
+    revision: int
+
+
+class Notice(SQLModel, table=True):
+    """A message that was sent, so that it is not sent again."""
+
+    __tablename__ = "notices"
+    key: str = Field(primary_key=True)
+    at: datetime
 
 
 SEALED_TABLES: tuple[type[Sealed], ...] = (

@@ -3,6 +3,8 @@
 import hashlib
 import hmac
 import json
+import secrets
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,6 +17,7 @@ from maintainer.store.database import StoreError
 from maintainer.store.tables import Counter, Event, Ledger, Seal, Sealed
 
 Channel = Literal["cli", "python", "web", "api", "schedule"]
+EXPORTED = (*Event.model_fields, "seals")
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,12 @@ class Writer:
             base=base,
             reason=reason,
             details=json.dumps(details, sort_keys=True, allow_nan=False),
+            salt=secrets.token_hex(16),
+            text_digest="",
             previous=self._ledger.head,
             hash="",
         )
+        event.text_digest = text_digest(event)
         event.hash = event_hash(event, self.unlogged)
         self._ledger.events, self._ledger.head = event.number, event.hash
         seals = [Seal(event=event.number, name=n, digest=d) for n, d in self.unlogged.items()]
@@ -88,8 +94,31 @@ def ledger_of(session: Session) -> Ledger:
 
 def event_hash(event: Event, seals: Mapping[str, str]) -> str:
     """Hash all of an event. It takes no key, so that anyone can check an exported trail."""
-    content = event.model_dump(exclude={"hash"}) | {"seals": seals}
+    content = event.model_dump(exclude={"hash", "reason", "details", "salt"}) | {"seals": seals}
     return hashlib.sha256(_canonical(content)).hexdigest()
+
+
+def text_digest(event: Event) -> str:
+    """Digest an event's reason and details with its salt."""
+    content = event.model_dump(include={"reason", "details", "salt"})
+    return hashlib.sha256(_canonical(content)).hexdigest()
+
+
+def text_seal_name(event: Event) -> str:
+    """Name the seal of an event's text, which it has only once `erase` has blanked some of it."""
+    return f"text/{event.number}"
+
+
+def exported_events(session: Session) -> list[dict[str, Any]]:
+    """Return every event with its seals, spelled as they were hashed."""
+    seals: dict[int, dict[str, str]] = defaultdict(dict)
+    for number, name, digest in session.exec(select(Seal.event, Seal.name, Seal.digest)):
+        seals[number][name] = digest
+    return [
+        {name: getattr(event, name) for name in Event.model_fields}
+        | {"at": _as_text(event.at), "seals": dict(sorted(seals[event.number].items()))}
+        for event in session.exec(select(Event).order_by(col(Event.number)))
+    ]
 
 
 def row_digest(secret: bytes, row: Sealed) -> str:

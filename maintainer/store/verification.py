@@ -11,7 +11,15 @@ from maintainer.store.changes import changes_seal_name, read_changes
 from maintainer.store.database import StoreError
 from maintainer.store.marks import digests_of_marks
 from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, Plan, PlanChange, Seal
-from maintainer.store.trail import event_hash, file_digest, file_seal_name, ledger_of, row_digest
+from maintainer.store.trail import (
+    event_hash,
+    file_digest,
+    file_seal_name,
+    ledger_of,
+    row_digest,
+    text_digest,
+    text_seal_name,
+)
 from maintainer.store.versions import audit_versions
 
 _WORDING = {
@@ -22,6 +30,7 @@ _WORDING = {
     "changes": "The list of changes in plan {0}",
     "figures": "The record of figures for plan {0}",
     "decision": "The decision on plan {0}",
+    "text": "The text of event {0}",
     "report": "The report file {path}",
 }
 
@@ -37,8 +46,11 @@ class Verification:
     faults: list[str]
 
 
-def verify(session: Session, reports: Path) -> Verification:
-    """Compare the store and the report files with what the trail says of them."""
+def verify(session: Session, reports: Path, kept_head: str | None = None) -> Verification:
+    """Compare the store and the report files with what the trail says of them.
+
+    `kept_head` is a head from earlier, which the chain must still pass through.
+    """
     ledger = ledger_of(session)
     seals = list(session.exec(select(Seal).order_by(col(Seal.event))))
     vouched = {seal.name: seal.digest for seal in seals}
@@ -55,6 +67,10 @@ def verify(session: Session, reports: Path) -> Verification:
             found[name] = digest
     bases = {str(base.id): base.name for base in session.exec(select(Base))}
     faults += altered_cases + list(_mismatches(vouched, found, bases))
+    if kept_head is not None:
+        query = select(Event.number).where(Event.hash == kept_head.strip().lower())
+        if session.exec(query).first() is None:
+            faults.append("No event has the head that was kept: the trail was cut or rebuilt.")
     return Verification(not faults, ledger.events, ledger.head, len(files), faults)
 
 
@@ -68,7 +84,8 @@ def _broken_links(session: Session, ledger: Ledger, seals: list[Seal]) -> Iterat
             yield _missing_events(number + 1, event.number - 1)
         elif event.previous != previous:
             yield f"Event {event.number} does not follow the event before it."
-        if event_hash(event, by_event.pop(event.number, {})) != event.hash:
+        is_as_hashed = event_hash(event, by_event.pop(event.number, {})) == event.hash
+        if not is_as_hashed or (event.salt and text_digest(event) != event.text_digest):
             yield f"Event {event.number} was altered or moved."
         number, previous = event.number, event.hash
     if number < ledger.events:
@@ -86,6 +103,8 @@ def _missing_events(first: int, last: int) -> str:
 
 def _digests_of_store(session: Session, secret: bytes) -> tuple[dict[str, str], list[str]]:
     found = digests_of_marks(session)
+    blanked = session.exec(select(Event).where(Event.salt == ""))
+    found |= {text_seal_name(event): text_digest(event) for event in blanked}
     for table in SEALED_TABLES:
         rows = session.exec(select(table).execution_options(yield_per=100))
         found |= {row.seal_name: row_digest(secret, row) for row in rows}

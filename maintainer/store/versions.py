@@ -132,10 +132,13 @@ def corrected_between(session: Session, base_id: int, after: int, until: int) ->
     return np.concatenate([np.empty(0, np.int64), *numbers])
 
 
-def revisions_of_case(session: Session, base_id: int, number: int) -> list[int]:
-    """Return the revisions that brought or corrected a case, oldest first."""
-    found = read_blocks(session, base_id, [], holding=np.array([number]))
-    return [one for part in found for one in part.revisions()[part.numbers == number].tolist()]
+def revisions_of_cases(session: Session, base_id: int, numbers: Ints) -> dict[int, Ints]:
+    """Return each revision that wrote a version of some cases, with the cases that it wrote."""
+    found: dict[int, list[Ints]] = defaultdict(list)
+    for block in read_blocks(session, base_id, [], holding=numbers, at_once=1):
+        if len(own := np.intersect1d(block.numbers, numbers)):
+            found[int(block.revisions()[0])].append(own)
+    return {revision: np.concatenate(parts) for revision, parts in found.items()}
 
 
 def audit_versions(session: Session, base_id: int) -> tuple[dict[str, str], list[int]]:

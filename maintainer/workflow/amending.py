@@ -8,19 +8,21 @@ import numpy as np
 
 from maintainer.arrays import Ints
 from maintainer.config import Definition
-from maintainer.errors import InputError, list_faults
+from maintainer.errors import InputError, NotFoundError, list_faults
 from maintainer.plan.figures import Standing
 from maintainer.plan.proposal import Proposal
 from maintainer.render import HealthPoint, Planned, Report
 from maintainer.store import records
-from maintainer.store.records import PlanRecord
+from maintainer.store.numbersets import unpack_numbers
+from maintainer.store.records import LARGEST_ID, PlanRecord
 from maintainer.store.tables import Plan, StoredSurvey
 from maintainer.workflow import plans, reporting, scaling, staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
-from maintainer.workflow.results import PlanInfo
+from maintainer.workflow.results import Kept, PlanInfo
 from maintainer.workflow.revisions import Draft, Head, changing, head_of, write_revision
-from maintainer.workflow.selecting import numbers_of, without_ids
+from maintainer.workflow.selecting import ids_of, numbers_of, without_ids
+from maintainer.workflow.vanishing import Vanishing
 
 
 def amend(context: Context, plan_id: int, keep: Sequence[str], reason: str) -> PlanInfo:
@@ -41,7 +43,21 @@ def amend(context: Context, plan_id: int, keep: Sequence[str], reason: str) -> P
         report = _report(context, record, then.definition, amended_id, amended)
         _store(context, record, report, amended_id, amended, vetoed, without_ids(reason, keep))
     refresh_index(context)
-    return plans.plan_info(context, amended_id)
+    kept = [Kept(case_id, number) for number, case_id in ids_of(context, head.base, vetoed).items()]
+    return replace(plans.plan_info(context, amended_id), kept=kept)
+
+
+def ids_to_keep(
+    context: Context, plan_id: int, ids: list[str], numbers: Sequence[int]
+) -> list[str]:
+    """Return the ids of the cases to veto, some of which are given by their numbers in a report."""
+    if not numbers:
+        return ids
+    base = context.base(plans.plan_info(context, plan_id).base)
+    found = ids_of(context, base, np.array([n for n in numbers if 0 < n <= LARGEST_ID], np.int64))
+    if absent := [str(number) for number in numbers if number not in found]:
+        raise NotFoundError(f"{base.name} has no case number {', '.join(absent)}.")
+    return [*ids, *found.values()]
 
 
 def _vetoed(context: Context, record: PlanRecord, proposal: Proposal, keep: Sequence[str]) -> Ints:
@@ -49,7 +65,10 @@ def _vetoed(context: Context, record: PlanRecord, proposal: Proposal, keep: Sequ
         raise InputError("Name at least one case to keep.")
     numbers = numbers_of(context, record.base, keep)
     removed = np.isin(numbers, proposal.changes.cases[~proposal.changes.restores])
-    if stray := [case for case, is_removed in zip(keep, removed, strict=True) if not is_removed]:
+    named = zip(keep, numbers.tolist(), removed, strict=True)
+    if stray := [
+        f"{case} (number {number} in reports)" for case, number, goes in named if not goes
+    ]:
         heading = f"Plan {record.plan.id} does not remove these cases, so they need no veto"
         raise InputError(list_faults(heading, stray))
     return np.unique(numbers)
@@ -62,7 +81,12 @@ def _measured(
 
     context.progress(f"Measuring plan {record.plan.id} with the veto", 0, 0)
     evidence = then.snapshot(context).evidence(record.run.started)
-    return scan.amend(evidence, then.definition, proposal, vetoed)
+    vanishing = Vanishing(evidence, unpack_numbers(record.run.vanished), then.definition)
+    measured, listed = vanishing.taken_from(proposal)
+    amended = scan.amend(vanishing.remaining, then.definition, measured, vetoed)
+    count = amended.findings.vetoed + int(np.isin(listed, vetoed).sum())
+    amended = replace(amended, findings=amended.findings.model_copy(update={"vetoed": count}))
+    return vanishing.added_to(amended, np.setdiff1d(listed, vetoed))
 
 
 def _report(

@@ -19,6 +19,7 @@ from maintainer.workflow.layout import Layout, make_private_folder
 
 Clock = Callable[[], datetime]
 Progress = Callable[[str, int, int], None]  # what is under way, steps done, steps in all or 0
+Purpose = Literal["scan", "change", "index", "publish", "backup"]
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,17 @@ class Context:
                 raise RuntimeError(f"No event covers {', '.join(writer.unlogged)}.")
 
     @contextmanager
-    def lock(self, purpose: Literal["scan", "change", "index"], name: str = "") -> Iterator[None]:
+    def lock(self, purpose: Purpose, name: str = "") -> Iterator[None]:
         """Wait for a turn, across threads and processes. A killed holder gives its turn up.
 
         Whatever makes a revision or decides a plan holds its base's `change` lock, so that it can
         compute outside any transaction. A scan holds `scan` throughout, and `change` only to store.
+        On PostgreSQL the server keeps the locks, so they hold across machines.
         """
+        if self.store.file is None:
+            with self.store.server_lock(f"{purpose}-{name.casefold()}"):
+                yield
+            return
         make_private_folder(self.layout.locks)
         with FileLock(self.layout.locks / f"{purpose}-{name.casefold()}", mode=0o600):
             yield

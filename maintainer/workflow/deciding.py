@@ -1,16 +1,17 @@
 """Approving and rejecting plans."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from maintainer.arrays import Mask
 from maintainer.cases import Evidence
 from maintainer.errors import InputError, RefusedError, list_faults
-from maintainer.plan.proposal import Proposal
+from maintainer.plan.proposal import Changes, Proposal
 from maintainer.store import records
+from maintainer.store.changes import new_states
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import State
+from maintainer.store.tables import Aspect, State
 from maintainer.workflow import amending, plans, staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
@@ -18,6 +19,7 @@ from maintainer.workflow.results import PlanInfo
 from maintainer.workflow.revisions import Draft, Head, changing, write_revision
 from maintainer.workflow.selecting import ids_of, without_ids
 from maintainer.workflow.standing import breaches, kept_after, score_on_newer
+from maintainer.workflow.vanishing import Vanishing
 
 _LISTED_IDS = 20
 
@@ -28,11 +30,13 @@ def approve(
     """Commit a plan, or the amended plan that a veto of `keep` makes of it."""
     if override is not None:
         override = _written(override, "An override")
+    kept = []
     if keep:
-        plan_id = amending.amend(context, plan_id, keep, reason).plan
+        amended = amending.amend(context, plan_id, keep, reason)
+        plan_id, kept = amended.plan, amended.kept
     commit(context, plan_id, reason, override or "", named=keep)
     refresh_index(context)
-    return plans.plan_info(context, plan_id)
+    return replace(plans.plan_info(context, plan_id), kept=kept)
 
 
 def commit(
@@ -52,6 +56,8 @@ def commit(
             proposal = plans.load_proposal(session, record)
         if automatic and record.plan.amends:
             raise RefusedError(f"A person has amended plan {plan_id}, so a person decides it.")
+        if automatic and record.plan.vanished:
+            raise RefusedError(f"Plan {plan_id} strikes vanished rows, so a person decides it.")
         failures = _failures(context, head, record, proposal)
         if failures and not override:
             listed = list_faults(f"Plan {plan_id} is blocked", failures)
@@ -61,6 +67,7 @@ def commit(
             without_ids(override if failures else "", named),
         )
         draft = _draft(record, proposal, reason, override, failures, automatic)
+        draft = replace(draft, old_states=head.marks(context, Aspect.STATE)[draft.moved])
         with context.writing() as writer:
             plans.decide(writer, plan_id, "committed", reason, override, head.revision.number + 1)
             write_revision(writer, head.base, head.revision, head.definition_id, draft)
@@ -96,8 +103,10 @@ def _failures(context: Context, head: Head, record: PlanRecord, proposal: Propos
     if head.revision.number == record.run.revision:
         return failures
     evidence = head.snapshot(context).evidence(context.clock())
+    _require_protection(context, head, record.plan.id, evidence, proposal.changes)
+    struck = proposal.changes.cases[new_states(proposal.changes) == State.INVALID]
+    evidence = Vanishing(evidence, struck, head.definition).remaining
     kept = kept_after(evidence, proposal.changes)
-    _require_protection(context, head, record.plan.id, evidence, kept)
     if broken := breaches(evidence, head.definition, kept):
         raise RefusedError(list_faults(f"Plan {record.plan.id} no longer holds", broken))
     standing = score_on_newer(evidence, head.definition, kept, record.run.revision)
@@ -106,9 +115,11 @@ def _failures(context: Context, head: Head, record: PlanRecord, proposal: Propos
 
 
 def _require_protection(
-    context: Context, head: Head, plan_id: int, evidence: Evidence, kept: Mask
+    context: Context, head: Head, plan_id: int, evidence: Evidence, changes: Changes
 ) -> None:
-    lost = evidence.cases.numbers[evidence.protected & evidence.active & ~kept]
+    lost = np.intersect1d(
+        evidence.cases.numbers[evidence.protected], changes.cases[~changes.restores]
+    )
     if not len(lost):
         return
     refusal = RefusedError(
@@ -137,7 +148,6 @@ def _draft(
         chosen_at=record.run.revision,
         plan_id=plan.id,
         moved=changes.cases,
-        old_states=np.where(changes.restores, State.RETIRED, State.ACTIVE),
-        new_states=np.where(changes.restores, State.ACTIVE, State.RETIRED),
+        new_states=new_states(changes),
         details={"plan": plan.id, "report": plan.report, "automatic": automatic, **overridden},
     )

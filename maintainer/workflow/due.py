@@ -4,21 +4,24 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+import numpy as np
 from sqlmodel import Session
 
-from maintainer.arrays import Mask
+from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
 from maintainer.config import Definition
 from maintainer.plan.figures import Standing
 from maintainer.store import records
 from maintainer.store.changes import read_changes
+from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import Run
+from maintainer.store.tables import Run, SourceState
 from maintainer.workflow import staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout
 from maintainer.workflow.revisions import Head
 from maintainer.workflow.standing import breaches, kept_after, score_on_newer
+from maintainer.workflow.vanishing import Vanishing
 
 GROWTH_OF_ACTIVE = 0.1
 GROWTH_OF_EVIDENCE = 0.04  # or a base reduced to a twentieth would ask every night
@@ -56,6 +59,7 @@ class Past:
     stale: str | None  # why `waiting` no longer holds
     arrivals: int  # cases retained since `planning`
     revised: bool  # since `planning`, by more than vetoes
+    missing: Ints  # the cases that the source lacks
 
     @classmethod
     def read(cls, session: Session, layout: Layout, head: Head) -> "Past":
@@ -72,7 +76,9 @@ class Past:
             revised = any(revision.action != "veto" for revision in later)
         stale = staleness.why_stale(session, layout, waiting) if waiting else None
         last = records.last_run(session, base.id, "planned", "surveyed")
-        return cls(last, planning, waiting, changed, stale, arrivals, revised)
+        state = session.get(SourceState, base.id) if head.definition.source else None
+        missing = unpack_numbers(state.missing if state else None)
+        return cls(last, planning, waiting, changed, stale, arrivals, revised, missing)
 
 
 @dataclass(frozen=True)
@@ -92,6 +98,14 @@ class Situation:
     @cached_property
     def evidence(self) -> Evidence:
         return self.head.snapshot(self.context).evidence(self.started)
+
+    @cached_property
+    def vanishing(self) -> Vanishing:
+        """The cases that the source lacks. Protected ones stay."""
+        unprotected = self.evidence.cases.numbers[~self.evidence.protected]
+        return Vanishing(
+            self.evidence, np.intersect1d(self.past.missing, unprotected), self.settings
+        )
 
     @cached_property
     def standing(self) -> Standing | None:
@@ -122,6 +136,12 @@ class Situation:
             return "The base is new."
         if found := past.changed_settings or past.stale:
             return found
+        if len(
+            lost := np.setdiff1d(
+                past.missing, unpack_numbers(past.last.missing if past.last else None)
+            )
+        ):
+            return f"Rows have vanished from the source ({len(lost):,})."
         if self.request.differs_from(past.planning, self.head.definition):
             return "Another policy or objective was asked for."
         if not self.request.if_due:

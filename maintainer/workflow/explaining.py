@@ -12,7 +12,7 @@ from maintainer.store.changes import ChangeFilter, page_of_changes
 from maintainer.store.marks import marks_of_case
 from maintainer.store.records import PlanRecord
 from maintainer.store.tables import Aspect, Base, PlanChange, PlanFigures, Revision, State
-from maintainer.store.versions import revisions_of_case
+from maintainer.store.versions import revisions_of_cases
 from maintainer.workflow import plans, settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import CaseEvent, CaseView, ChangeView, Explanation, PlanPage
@@ -119,7 +119,7 @@ def _change_to(session: Session, record: PlanRecord, number: int) -> ChangeView 
 
 
 def _life(session: Session, base: Base, number: int) -> Iterator[CaseEvent]:
-    first, *corrections = revisions_of_case(session, base.id, number)
+    first, *corrections = revisions_of_cases(session, base.id, np.array([number]))
     yield _event(
         records.revision_of(session, base, first), "imported" if first == 1 else "retained"
     )

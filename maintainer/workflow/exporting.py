@@ -1,15 +1,24 @@
-"""Writing a revision's cases to a file."""
+"""A revision's active cases on their way out: to a file, or as a table's rows."""
 
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import pyarrow.compute as pc
 
 from maintainer import formats
+from maintainer.config import Definition
 from maintainer.errors import InputError
+from maintainer.formats import CaseTable
+from maintainer.formats.columns import find_column
+from maintainer.formats.export import Export
+from maintainer.formats.naming import respelled
+from maintainer.formats.typed import quantity_values
+from maintainer.plan.proposal import Scaling
 from maintainer.store import records
-from maintainer.store.tables import State
-from maintainer.workflow import scaling, settings
+from maintainer.store.outside import Rows
+from maintainer.store.tables import Base, Revision, State
+from maintainer.workflow import links, scaling, settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import Exported
 from maintainer.workflow.snapshot import load_snapshot
@@ -18,10 +27,9 @@ from maintainer.workflow.snapshot import load_snapshot
 def export(
     context: Context, name: str, target: Path, number: int | None, at: datetime | None
 ) -> Exported:
-    """Write the cases that were active at a revision or moment, in the order they came."""
+    """Write the cases that were active at a revision or moment."""
     formats.check_target(target)
-    if context.layout.holds(target):
-        raise InputError(f"Cannot write {target}: that place is the workspace's own.")
+    links.require_writable(context, target)
     if number is not None and at is not None:
         raise InputError("Give a revision or a date, not both.")
     if at is not None and at.tzinfo is None:
@@ -34,10 +42,38 @@ def export(
             if at
             else records.revision_of(session, base, number)
         )
+    table, definition, ranges = served_cases(context, base, revision)
+    written = formats.write_table(target, table, definition, ranges)
+    return Exported(name, revision.number, len(table), target, written[-1])
+
+
+def served_cases(
+    context: Context, base: Base, revision: Revision
+) -> tuple[CaseTable, Definition, Scaling]:
+    """Return a revision's active cases in the order they came, its definition and its scaling."""
+    with context.store.reading() as session:
         definition = settings.stored_definition(session, revision.definition_id)
         snapshot = load_snapshot(session, base, revision, definition)
     active = np.flatnonzero(snapshot.states == State.ACTIVE)
     table = snapshot.take(active[np.argsort(snapshot.versions.positions[active])]).table
-    ranges = scaling.served(revision, definition, table.cells.column_names)
-    written = formats.write_table(target, table, definition, ranges)
-    return Exported(name, revision.number, len(table), target, written[-1])
+    return table, definition, scaling.served(revision, definition, table.cells.column_names)
+
+
+def as_sql_rows(table: CaseTable, definition: Definition) -> tuple[dict[str, str], Rows]:
+    """Return each column's SQL type, and the rows. Assigned ids become a first column."""
+    definition = respelled(definition, table.cells.column_names)
+    export, types, columns = Export("", table, definition, None), {}, []
+    if not definition.id:
+        names = (f"{'_' * marks}case_id" for marks in range(len(table.columns) + 1))
+        types[next(name for name in names if not find_column(name, table.columns))] = "TEXT"
+        columns.append(table.ids)
+    cells = export.cells()
+    for name in cells.column_names:
+        is_number = definition.columns.get(name) == "number" and name != definition.label
+        types[name] = "NUMERIC" if is_number else "TEXT"
+        if is_number:
+            is_missing = np.isnan(quantity_values(table, name, "number", definition))
+            columns.append(pc.if_else(is_missing, None, export.plain_numbers(name)))
+        else:
+            columns.append(pc.if_else(pc.equal(cells[name], ""), None, cells[name]))
+    return types, list(zip(*(column.to_pylist() for column in columns), strict=True))

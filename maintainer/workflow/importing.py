@@ -6,12 +6,13 @@ from dataclasses import replace
 from sqlmodel import Session
 
 from maintainer import formats
-from maintainer.config import Definition, checked, parse_toml
+from maintainer.config import Definition, checked, links, parse_toml
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable, Guess
 from maintainer.store import records
 from maintainer.store.tables import Base
 from maintainer.workflow import scaling, settings
+from maintainer.workflow.admitting import class_keys
 from maintainer.workflow.context import Context
 from maintainer.workflow.intake import Intake
 from maintainer.workflow.layout import write_private
@@ -35,6 +36,8 @@ def import_base(
     if dry_run:
         return imported
     text = formats.definition_toml(guess.definition)
+    if not (guess.definition.source or guess.definition.target):
+        text += links.TEMPLATE
     if intake.definition and intake.given() == guess.definition:
         text = intake.definition.read_text("utf-8")
     context.progress(f"Storing {len(table):,} cases", 0, 0)
@@ -70,6 +73,7 @@ def _store(context: Context, name: str, text: str, table: CaseTable, example: bo
             scaling=ranges,
             chosen_at=None,
             versions=versions,
+            most_classes=len(class_keys(table, definition)),
             details=details,
         )
         write_revision(writer, base, None, definition_id, draft)

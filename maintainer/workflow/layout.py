@@ -1,7 +1,7 @@
 """Where things stand in a workspace's folder."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,32 @@ from maintainer.config import checked, parse_toml
 from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
 from maintainer.errors import InputError, NotFoundError, RefusedError, SettingsError
 from maintainer.files import replacing
+from maintainer.store.addresses import Address, address_of
 from maintainer.store.database import Store
 
 _BASE_NAME = re.compile(r"[^\W_][\w-]{0,49}")
 _FOLDERS = ("bases", "policies", "reports", "locks")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a new workspace keeps its store: by default, in a SQLite file of its own."""
+
+    database: str | None = field(default=None, repr=False)
+    database_env: str | None = None
+
+    def set_in(self, settings: str) -> bytes:
+        """Return the text of a `maintainer.toml`, with its database replaced by this one."""
+        import tomlkit
+
+        if self.database and self.database_env:
+            raise InputError("Give the database, or the variable that holds it, not both.")
+        document = tomlkit.parse(settings.removeprefix("\ufeff"))
+        document["database"] = self.database or WorkspaceSettings().database
+        document.pop("database_env", None)
+        if self.database_env:
+            document["database_env"] = self.database_env
+        return tomlkit.dumps(document).encode()
 
 
 @dataclass(frozen=True)
@@ -24,6 +46,10 @@ class Layout:
     @property
     def settings(self) -> Path:
         return self.root / "maintainer.toml"
+
+    @property
+    def bases(self) -> Path:
+        return self.root / "bases"
 
     @property
     def policies(self) -> Path:
@@ -48,29 +74,42 @@ class Layout:
                 f"{name!r} cannot name a base. Use up to 50 letters, digits, - and _, "
                 "starting with a letter or digit."
             )
-        return self.root / "bases" / f"{name}.toml"
+        return self.bases / f"{name}.toml"
 
-    def database(self) -> Path:
-        """Return the store's file."""
+    def database(self) -> Address:
+        """Return the store's file or URL."""
         if not self.settings.is_file():
             raise NotFoundError(
                 f"{self.root} is not a workspace. Make one with `maintainer init`, "
                 "or name another with -w."
             )
         settings = checked(WorkspaceSettings, read_toml(self.settings), str(self.settings))
-        return self.root / settings.database
+        return address_of(settings.database, settings.database_env, self.root)
+
+    def open_store(self) -> Store:
+        """Open the store. Only a workspace with no base may start an empty database."""
+        return Store(self.database(), may_be_empty=not any(self.bases.glob("*.toml")))
 
     def holds(self, path: Path) -> bool:
         """Tell whether a path is one of the workspace's own."""
         path = path.resolve()
         if any(path.is_relative_to((self.root / name).resolve()) for name in _FOLDERS):
             return True
-        return path in (self.settings.resolve(), self.database().resolve())
+        own = [self.settings.resolve()]
+        if isinstance(store := self.database(), Path):
+            own += [Path(f"{store.resolve()}{end}") for end in ("", "-wal", "-shm", "-journal")]
+        return path in own
 
-    def create(self) -> None:
+    def create(self, placement: Placement | None = None) -> None:
         """Make the workspace, unless it exists. `maintainer.toml` comes last and marks it whole."""
+        placement = placement or Placement()
         if self.settings.exists():
+            if placement != Placement():
+                raise RefusedError(f"{self.root} is a workspace already, with its own database.")
             return
+        text = placement.set_in(TEMPLATE)
+        given = checked(WorkspaceSettings, parse_toml(text.decode(), "the options"), "the options")
+        address = address_of(given.database, given.database_env, self.root)
         folders = [self.root / name for name in _FOLDERS]
         if taken := [path.name for path in folders if path.exists() and any(path.iterdir())]:
             raise RefusedError(
@@ -82,8 +121,8 @@ class Layout:
         for folder in [self.root, *folders] if is_ours else folders:
             folder.mkdir(exist_ok=True)
             folder.chmod(0o700)
-        Store.create(self.root / WorkspaceSettings().database)
-        write_private(self.settings, TEMPLATE.encode())
+        Store.create(address)
+        write_private(self.settings, text)
 
 
 def read_toml(file: Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from sqlmodel import Session
 
+from maintainer.config.links import VANISHED
 from maintainer.errors import RefusedError
 from maintainer.plan.findings import Findings
 from maintainer.plan.proposal import Proposal, Scaling
@@ -29,6 +30,7 @@ def store_plan(
         "run_id": run.id,
         "amends": amends,
         "at": writer.now,
+        "vanished": proposal.changes.roles.count(VANISHED),
     }
     writer.add(Plan(id=plan_id, report=report, **origin, **findings.model_dump(include=shared)))
     writer.add(
@@ -100,7 +102,7 @@ def plan_info(context: Context, plan_id: int) -> PlanInfo:
 def described(layout: Layout, record: PlanRecord) -> PlanInfo:
     """Describe a stored plan."""
     plan, decision = record.plan, record.decision
-    shared = {"policy", "before", "after", "removals", "restorations", "amends", "at"}
+    shared = {"policy", "before", "after", "removals", "restorations", "vanished", "amends", "at"}
     return PlanInfo(
         plan=plan.id,
         base=record.base.name,

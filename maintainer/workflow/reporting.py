@@ -12,7 +12,7 @@ import numpy as np
 from sqlmodel import Session
 
 from maintainer.cases import Evidence
-from maintainer.config import ScanSettings
+from maintainer.config import Definition
 from maintainer.plan.survey import HealthCounts
 from maintainer.store import records
 from maintainer.store.trail import file_seal_name
@@ -60,13 +60,12 @@ def report_on_disk(
         raise
 
 
-def provenance(data_hash: str, settings: ScanSettings) -> "Provenance":
-    """Return what it takes to repeat a scan, without the rules that may name cases."""
+def provenance(data_hash: str, settings: Definition) -> "Provenance":
+    """Return what it takes to repeat a scan. The renderer leaves out what is private."""
     from maintainer.render import Provenance
 
-    shown = ScanSettings(**{name: getattr(settings, name) for name in ScanSettings.model_fields})
     versions = {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}
-    return Provenance(data_hash, shown, versions)
+    return Provenance(data_hash, settings, versions)
 
 
 def hash_of(evidence: Evidence) -> str:

@@ -61,6 +61,28 @@ class Imported:
 
 
 @dataclass(frozen=True)
+class Synced:
+    """What a source's rows did to a base, counted in cases."""
+
+    added: int = 0
+    revised: int = 0
+    returned: int = 0  # had left as vanished, and are back
+    vanished: int = 0  # still in the base, until a plan takes them out
+    erased: int = 0  # left out, for they were erased here
+
+
+@dataclass(frozen=True)
+class Published:
+    """Where a base's target stands."""
+
+    base: str
+    status: str  # published, current or failed
+    revision: int | None  # the one that the target holds
+    error: str | None = None  # free of values and secrets
+    message: str | None = None  # the whole error, which may quote a cell: not for logs
+
+
+@dataclass(frozen=True)
 class Scanned:
     """One base's scan. `before` and `after` count active cases."""
 
@@ -73,8 +95,18 @@ class Scanned:
     report: Path | None  # this scan's
     plan_report: Path | None = None  # an earlier one, where the scan kept a waiting plan
     planned: bool = False
-    note: str = ""  # why it planned, did not, or failed
+    note: str = ""  # why it planned, did not, or failed; a failure's may quote a cell
     failures: list[str] = field(default_factory=list)  # the guards that block a new plan
+    synced: Synced | None = None
+    published: Published | None = None
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A vetoed case, by its id and by its number in reports."""
+
+    id: str
+    number: int
 
 
 @dataclass(frozen=True)
@@ -90,6 +122,7 @@ class PlanInfo:
     after: int
     removals: int
     restorations: int
+    vanished: int  # cases that it marks invalid; the active ones count as removals too
     scanned_revision: int
     amends: int | None
     at: datetime
@@ -99,6 +132,8 @@ class PlanInfo:
     reason: str
     override: str
     revision: int | None  # the one that its commit made
+    kept: list[Kept] = field(default_factory=list, kw_only=True)  # by the call that returned this
+    warnings: list[str] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -207,6 +242,14 @@ class BaseStatus:
     failure: str | None  # where the last scan failed
     health: HealthCounts | None
     trend: list[HealthAt]  # oldest first, ending in `health`
+    has_target: bool = False
+    published_revision: int | None = None
+    published_at: datetime | None = None
+    publish_error: str | None = None  # free of values and secrets
+    source_read_at: datetime | None = None
+    source_changed_at: datetime | None = None
+    source_quiet: bool = False  # unchanged for longer than its `quiet_days`
+    vanished: int = 0
 
 
 @dataclass(frozen=True)
@@ -252,3 +295,29 @@ class Demo:
     scans: list[Scanned]
     committed: PlanInfo | None
     index: Path
+
+
+@dataclass(frozen=True)
+class Backup:
+    """A copy that verifies, with the length and head of its trail."""
+
+    folder: Path
+    events: int
+    head: str
+
+
+@dataclass(frozen=True)
+class AuditExported:
+    """The trail in a file. Keep `head` elsewhere, to check the trail against later."""
+
+    file: Path
+    events: int
+    head: str
+
+
+@dataclass(frozen=True)
+class Erased(Changed):
+    """An erasure, and where the erased values may live on. A dry run lists the ids instead."""
+
+    unreached: list[str] = field(default_factory=list)
+    would_erase: list[str] = field(default_factory=list)

@@ -23,8 +23,6 @@ from maintainer.workflow.explaining import show
 from maintainer.workflow.results import PlanPage
 from maintainer.workflow.snapshot import load_snapshot
 
-_STATES = {"remove": State.RETIRED, "restore": State.ACTIVE}
-
 
 @dataclass(frozen=True)
 class Search:
@@ -96,7 +94,8 @@ def _listed(session: Session, plan_id: int, search: Search) -> Ints:
     if search.role:
         query = query.where(col(PlanChange.role) == search.role)
     if search.action:
-        query = query.where(col(PlanChange.state) == int(_STATES[search.action]))
+        restores = col(PlanChange.state) == int(State.ACTIVE)
+        query = query.where(restores if search.action == "restore" else ~restores)
     return read_integers(session, query.order_by(col(PlanChange.position)), 2)
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,9 @@ from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.formats import CaseTable, Notation
 from maintainer.formats.columns import find_column
-from maintainer.store.tables import State
+from maintainer.store.tables import Revision, State
 from maintainer.workflow import scaling
+from maintainer.workflow.admitting import classes_with
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import Changed
 from maintainer.workflow.retaining import batch_for
@@ -35,27 +37,38 @@ def revise(
         if not len(old.versions):
             return head.unchanged("The cases already hold these values.")
         new = _corrected(old, correction)
-        ranges = scaling.after_dropping(context, head, old.versions.numbers)
-        if head.revision.chosen_at is None:
-            ranges = scaling.widened(
-                ranges, scaling.ranges(new.in_evidence().table, head.definition)
-            )
-        with context.writing() as writer:
-            used = np.unique(new.versions.batches)
-            stored = [batch_for(writer, head.base, new.notations[one]) for one in used.tolist()]
-            batches = np.array(stored)[np.searchsorted(used, new.versions.batches)]
-            draft = Draft(
-                action="revise",
-                reason=selection.private(reason),
-                scaling=ranges,
-                chosen_at=head.revision.chosen_at,
-                versions=replace(new.versions, batches=batches),
-                details={"columns": correction.cells.column_names, **selection.for_trail()},
-            )
-            revision = write_revision(writer, head.base, head.revision, head.definition_id, draft)
+        details = {"columns": correction.cells.column_names, **selection.for_trail()}
+        revision = write_correction(
+            context, head, new, "revise", selection.private(reason), details
+        )
     retired = int((new.states == State.RETIRED).sum())
     notes = [f"Retired among them: {retired:,}. `restore` brings them back."] * bool(retired)
     return changed(head.base, revision, *notes)
+
+
+def write_correction(
+    context: Context, head: Head, new: Snapshot, action: str, reason: str, details: dict[str, Any]
+) -> Revision:
+    """Make the revision that stores new versions of some cases."""
+    numbers, evidence = new.versions.numbers, new.in_evidence().table
+    classes = classes_with(context, head, evidence, numbers)
+    ranges = scaling.after_dropping(context, head, numbers)
+    if head.revision.chosen_at is None:
+        ranges = scaling.widened(ranges, scaling.ranges(evidence, head.definition))
+    with context.writing() as writer:
+        used = np.unique(new.versions.batches)
+        stored = [batch_for(writer, head.base, new.notations[one]) for one in used.tolist()]
+        batches = np.array(stored)[np.searchsorted(used, new.versions.batches)]
+        draft = Draft(
+            action=action,
+            reason=reason,
+            scaling=ranges,
+            chosen_at=head.revision.chosen_at,
+            versions=replace(new.versions, batches=batches),
+            most_classes=classes,
+            details=details,
+        )
+        return write_revision(writer, head.base, head.revision, head.definition_id, draft)
 
 
 def _checked(head: Head, values: Mapping[str, object]) -> CaseTable:

@@ -70,6 +70,7 @@ class Draft:
     new_states: Ints = field(default_factory=_nobody)
     flagged: Ints = field(default_factory=_nobody)  # get `protected`
     protected: bool = True
+    most_classes: int | None = None
     details: dict[str, Any] = field(default_factory=dict)  # for the trail
 
     @property
@@ -89,7 +90,7 @@ def changing(context: Context, name: str) -> Iterator[Head]:
             definition_id = records.latest_definition(session, base.id).id
             known = settings.stored_definition(session, definition_id)
         head = Head(base, revision, definition_id, definition)
-        if definition != known:
+        if settings.for_record(definition) != known:
             _check_edit(context, head, known)
             head = replace(head, definition_id=_record_edit(context, base, known, definition))
         yield head
@@ -130,6 +131,7 @@ def write_revision(
         scaling=json.dumps(draft.scaling),
         chosen_at=draft.chosen_at,
         changed=len(touched),
+        most_classes=_most_classes(parent, definition_id, draft),
         **_counts_after(parent, draft),
     )
     writer.add(revision)
@@ -141,6 +143,14 @@ def write_revision(
     listed = {"cases": touched.tolist()} if len(touched) <= LISTED_IN_EVENT else {}
     writer.log(draft.action, base.name, draft.reason, **details, **listed, **draft.details)
     return revision
+
+
+def _most_classes(parent: Revision | None, definition_id: int, draft: Draft) -> int | None:
+    """Carry the bound on the classes over a revision that cannot have added one."""
+    may_add = draft.versions is not None or (draft.old_states == State.INVALID).any()
+    if parent is None or may_add or parent.definition_id != definition_id:
+        return draft.most_classes
+    return parent.most_classes
 
 
 def _counts_after(parent: Revision | None, draft: Draft) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from maintainer.plan.survey import Survey
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.render import HealthPoint, NotDue, Planned, Report
 from maintainer.store import records
+from maintainer.store.numbersets import pack_numbers
 from maintainer.store.tables import Plan, Run, StoredSurvey
 from maintainer.store.trail import Writer
 from maintainer.workflow import plans, reporting, settings
@@ -48,7 +49,9 @@ def plan(situation: Situation, why: str) -> Scanned:
     catalogue = load_catalogue(context.layout.policies)
     digests = settings.policy_digests(catalogue, situation.settings.policy)
     progress = partial(context.progress, f"Scanning {name}")
-    proposal = scan.propose(situation.evidence, situation.settings, catalogue, progress)
+    vanishing = situation.vanishing
+    proposal = scan.propose(vanishing.remaining, situation.settings, catalogue, progress)
+    proposal = vanishing.added_to(proposal, vanishing.numbers)
     findings = proposal.findings
     found = replace(
         _found(situation, why, findings.survey), proposal=proposal, policy_digests=digests
@@ -175,6 +178,8 @@ def _store_run(
         health=found.survey.health.counts.model_dump_json(),
         survey_id=survey_id,
         report=page,
+        missing=pack_numbers(situation.past.missing),
+        vanished=pack_numbers(situation.vanishing.numbers) if found.proposal else None,
     )
     writer.add(run)
     return run

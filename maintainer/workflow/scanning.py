@@ -1,20 +1,25 @@
 """The main job: scan each base, write its report, and store the run and its plan."""
 
 import logging
+import traceback
 from dataclasses import replace
 from datetime import datetime
 
 from maintainer.config import Objective
-from maintainer.errors import MaintainerError, RefusedError, SettingsError
+from maintainer.errors import RefusedError, SettingsError
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.store import records
+from maintainer.store.outside import LinkError
 from maintainer.store.tables import Base, Run
 from maintainer.workflow import deciding, runs
 from maintainer.workflow.context import Context
 from maintainer.workflow.due import Past, Request, Situation
+from maintainer.workflow.failures import full_message
 from maintainer.workflow.indexing import refresh_index
+from maintainer.workflow.publishing import publish_base
 from maintainer.workflow.results import Scanned
-from maintainer.workflow.revisions import head_of
+from maintainer.workflow.revisions import Head, head_of
+from maintainer.workflow.syncing import sync
 
 _log = logging.getLogger(__name__)
 
@@ -37,14 +42,25 @@ def _scan_in_turn(context: Context, base: Base, request: Request) -> Scanned:
         try:
             scanned = _scan(context, base, request, started)
         except Exception as error:
-            _log.debug("The scan of %s failed.", base.name, exc_info=True)
+            frames = "".join(traceback.format_tb(error.__traceback__))  # its message may hold cells
+            _log.debug("%s: %s\n%s", base.name, _kind_of(error), frames)
             scanned = record_failure(context, base, started, error)
     refresh_index(context)
-    return scanned
+    return replace(scanned, published=publish_base(context, base))
 
 
 def _scan(context: Context, base: Base, request: Request, started: datetime) -> Scanned:
     head = head_of(context, base.name)
+    if head.definition.source is None:
+        return _scan_as_it_stands(context, head, request, started)
+    synced = sync(context, base.name, head.definition.source, head)
+    scanned = _scan_as_it_stands(context, head_of(context, base.name), request, started)
+    return replace(scanned, synced=synced)
+
+
+def _scan_as_it_stands(
+    context: Context, head: Head, request: Request, started: datetime
+) -> Scanned:
     with context.store.reading() as session:
         past = Past.read(session, context.layout, head)
     situation = Situation(context, head, past, request, started)
@@ -78,11 +94,13 @@ def record_failure(context: Context, base: Base, started: datetime, error: Excep
         )
         writer.add(run)
         writer.log("scan", base.name, kind, run=run.id, status="failed")
-    note = str(error) if isinstance(error, MaintainerError) else f"{kind} {error}"
+    note = full_message(error)
     return Scanned(base.name, "failed", None, None, run.active, run.active, None, note=note)
 
 
 def _kind_of(error: Exception) -> str:
+    if isinstance(error, LinkError):
+        return "The scan failed on a fault in the source."
     if isinstance(error, SettingsError):
         return "The scan failed on a fault in the settings."
     return f"The scan failed with {type(error).__name__}."

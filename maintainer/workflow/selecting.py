@@ -82,6 +82,8 @@ def without_ids(reason: str, ids: Sequence[str]) -> str:
     A number of up to three digits stays, for it is as likely a dose or an age.
     """
     named = {one.strip().casefold() for one in ids if not _SMALL_NUMBER.fullmatch(one.strip())}
-    for odd in (one for one in named if not _WORD.fullmatch(one)):
-        reason = re.sub(rf"(?<!\w){re.escape(odd)}(?!\w)", "[id]", reason, flags=re.IGNORECASE)
+    folded = reason.casefold()
+    present = [one for one in named if one and one in folded]
+    for one in sorted(present, key=len, reverse=True):
+        reason = re.sub(rf"(?<!\w){re.escape(one)}(?!\w)", "[id]", reason, flags=re.IGNORECASE)
     return _WORD.sub(lambda word: "[id]" if word[0].casefold() in named else word[0], reason)

@@ -3,24 +3,55 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from sqlmodel import Session
 
 from maintainer.config import Definition, Guards, checked
+from maintainer.config.links import Source
+from maintainer.errors import SettingsError
 from maintainer.policy.catalogue import Catalogue, Policy, find_policy
 from maintainer.store import records
+from maintainer.store.addresses import shown
 from maintainer.store.tables import Base, StoredDefinition
 from maintainer.store.trail import Writer
 from maintainer.workflow.layout import Layout, read_toml
 
-_MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms")
+_MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms", "source")
+_NO_BEARING_ON_PLANS = ("description", "schedule", "target")
 
 
 def definition_on_disk(layout: Layout, name: str) -> Definition:
     """Return what `bases/NAME.toml` says now."""
     file = layout.definition(name)
-    return checked(Definition, read_toml(file), str(file))
+    definition = checked(Definition, read_toml(file), str(file))
+    if definition.source and not definition.id:
+        raise SettingsError(
+            f"Fix {file}: a source's rows are matched by id, and this base has no id column. "
+            "Import it under a new name with --id, or add its cases with `retain`."
+        )
+    return definition
+
+
+def last_sound_definition(session: Session, layout: Layout, base: Base) -> Definition:
+    """Return what the file says now or, if it is faulty, what it was last found to say."""
+    with suppress(SettingsError):
+        return definition_on_disk(layout, base.name)
+    return stored_definition(session, records.latest_definition(session, base.id).id)
+
+
+def for_record(definition: Definition) -> Definition:
+    """Return a definition without passwords, and with a digest for a query, which may name ids."""
+    links = {}
+    for role in ("source", "target"):
+        if (link := getattr(definition, role)) is None:
+            continue
+        private = {"database": shown(link.database)} if link.database else {}
+        if query := getattr(link, "query", None):
+            private["query"] = hashlib.sha256(query.encode()).hexdigest()
+        links[role] = link.model_copy(update=private)
+    return definition.model_copy(update=links)
 
 
 def stored_definition(session: Session, definition_id: int) -> Definition:
@@ -31,20 +62,23 @@ def stored_definition(session: Session, definition_id: int) -> Definition:
 
 def store_definition(writer: Writer, base: Base, definition: Definition) -> int:
     """Store and seal a definition, and return its id."""
-    content = definition.model_dump_json()
+    content = for_record(definition).model_dump_json()
     stored = StoredDefinition(id=writer.next_id(StoredDefinition), base_id=base.id, content=content)
     writer.add(stored)
     return stored.id
 
 
-def same_but_for_description(one: Definition, other: Definition) -> bool:
-    """Tell whether two definitions mean the same."""
-    return one.model_copy(update={"description": other.description}) == other
+def plan_alike(stored: Definition, on_disk: Definition) -> bool:
+    """Tell whether two definitions mean the same to a plan."""
+    now = for_record(on_disk)
+    return stored.model_copy(update={n: getattr(now, n) for n in _NO_BEARING_ON_PLANS}) == now
 
 
 def edits(earlier: Definition, later: Definition) -> list[str]:
     """Word what changed, leaving out any value that a case might hold."""
-    old, new = (dict(_flattened(one.model_dump(mode="json"))) for one in (earlier, later))
+    old, new = (
+        dict(_flattened(one.model_dump(mode="json"))) for one in (earlier, for_record(later))
+    )
     return [
         f"{name} changed{_columns_tested(new.get(name))}"
         if name.partition(".")[0] in _MAY_HOLD_VALUES
@@ -60,6 +94,10 @@ def loosened(earlier: Definition | None, later: Definition) -> list[str]:
     for rule in earlier.protect if earlier else ():
         if rule not in later.protect:
             found.append(f"a rule that protected cases by {rule.column} was changed or dropped")
+    if source := later.source:
+        was = earlier.source if earlier and earlier.source else Source.model_construct()
+        old, new = was.max_vanished_share, source.max_vanished_share
+        found += [f"max_vanished_share went from {old:g} to {new:g}"] * (new > old)
     return found
 
 

@@ -1,12 +1,14 @@
 """Whether a plan still holds: a base may gain cases after its scan, and little else."""
 
+import numpy as np
 from sqlmodel import Session
 
 from maintainer.errors import RefusedError
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.store import records
+from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import Run
+from maintainer.store.tables import Run, SourceState
 from maintainer.store.trail import file_digest, file_seal_name, vouches_for
 from maintainer.workflow import settings
 from maintainer.workflow.layout import Layout
@@ -39,6 +41,7 @@ def why_stale(session: Session, layout: Layout, record: PlanRecord) -> str | Non
     return (
         changed_settings(session, layout, record.base.name, record.run)
         or _changed_cases(session, record)
+        or _changed_source(session, record)
         or _changed_report(session, layout, record)
     )
 
@@ -46,7 +49,7 @@ def why_stale(session: Session, layout: Layout, record: PlanRecord) -> str | Non
 def changed_settings(session: Session, layout: Layout, name: str, run: Run) -> str | None:
     """Say which settings differ from those of a scan, if any do."""
     then = settings.stored_definition(session, run.definition_id)
-    if not settings.same_but_for_description(then, settings.definition_on_disk(layout, name)):
+    if not settings.plan_alike(then, settings.definition_on_disk(layout, name)):
         return "The base's settings have changed."
     catalogue = load_catalogue(layout.policies)
     if edited := settings.edited_policies(catalogue, run.policy, run.policy_digests):
@@ -61,6 +64,16 @@ def _changed_cases(session: Session, record: PlanRecord) -> str | None:
                 f"Revision {revision.number} ({revision.action}) changed cases "
                 "that the plan was measured on."
             )
+    return None
+
+
+def _changed_source(session: Session, record: PlanRecord) -> str | None:
+    state = session.get(SourceState, record.base.id) if record.plan.vanished else None
+    if (
+        state
+        and not np.isin(unpack_numbers(record.run.vanished), unpack_numbers(state.missing)).all()
+    ):
+        return "Rows that had vanished are back in the source."
     return None
 
 

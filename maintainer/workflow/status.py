@@ -1,15 +1,20 @@
 """Where each base stands, from the store alone: no case is loaded."""
 
+from datetime import timedelta
+from typing import Any
+
 from sqlmodel import Session
 
 from maintainer.errors import SettingsError
 from maintainer.store import records
+from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import Base
+from maintainer.store.tables import Base, Publication, SourceState
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout
 from maintainer.workflow.reporting import health_trend
 from maintainer.workflow.results import BaseStatus
+from maintainer.workflow.settings import last_sound_definition
 from maintainer.workflow.staleness import why_stale
 
 
@@ -17,7 +22,7 @@ def status(context: Context, names: list[str]) -> list[BaseStatus]:
     """Describe the named bases, or all."""
     with context.store.reading() as session:
         bases = records.bases_named(session, names)
-        return [_status_of(session, context.layout, base) for base in bases]
+        return [_status_of(session, context, base) for base in bases]
 
 
 def obstacle(session: Session, layout: Layout, record: PlanRecord | None) -> str | None:
@@ -30,7 +35,7 @@ def obstacle(session: Session, layout: Layout, record: PlanRecord | None) -> str
         return str(error)
 
 
-def _status_of(session: Session, layout: Layout, base: Base) -> BaseStatus:
+def _status_of(session: Session, context: Context, base: Base) -> BaseStatus:
     revision = records.latest_revision(session, base.id)
     waiting = records.waiting_plan(session, base.id)
     run = records.last_run(session, base.id)
@@ -43,9 +48,24 @@ def _status_of(session: Session, layout: Layout, base: Base) -> BaseStatus:
         invalid=revision.invalid,
         plan=waiting.plan.id if waiting else None,
         plan_status=waiting.status if waiting else None,
-        stale=obstacle(session, layout, waiting),
+        stale=obstacle(session, context.layout, waiting),
         last_scan=run.started if run else None,
         failure=run.note if run and run.outcome == "failed" else None,
         health=trend[-1].counts if trend else None,
         trend=trend,
+        **_links_of(session, context, base),
     )
+
+
+def _links_of(session: Session, context: Context, base: Base) -> dict[str, Any]:
+    definition = last_sound_definition(session, context.layout, base)
+    found: dict[str, Any] = {"has_target": definition.target is not None}
+    if definition.target and (last := session.get(Publication, base.id)):
+        found["published_revision"], found["published_at"] = last.revision, last.at
+        found["publish_error"] = last.error or None
+    if definition.source and (state := session.get(SourceState, base.id)):
+        days = (context.clock() - state.changed_at) / timedelta(days=1)
+        found["source_read_at"], found["source_changed_at"] = state.read_at, state.changed_at
+        found["source_quiet"] = 0 < definition.source.quiet_days < days
+        found["vanished"] = len(unpack_numbers(state.missing))
+    return found

@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from maintainer.config import Condition, Reading
+from maintainer.errors import InputError
 from maintainer.store.changes import ChangeFilter
-from maintainer.store.database import Store
 from maintainer.store.trail import Actor
 from maintainer.workflow import results
 from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
-from maintainer.workflow.layout import Layout
+from maintainer.workflow.layout import Layout, Placement
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
@@ -40,13 +41,20 @@ class Workspace:
     ) -> None:
         self.folder = Path(folder).absolute()
         layout = Layout(self.folder)
-        store = Store(layout.database())
+        store = layout.open_store()
         self.context = Context(layout, store, actor or system_user("python"), clock, progress)
 
     @classmethod
-    def init(cls, folder: File = "workspace", *, examples: bool = False) -> "Workspace":
-        """Make a workspace, or open the one that is there."""
-        Layout(Path(folder)).create()
+    def init(
+        cls,
+        folder: File = "workspace",
+        *,
+        examples: bool = False,
+        database: str | None = None,
+        database_env: str | None = None,
+    ) -> "Workspace":
+        """Make a workspace, or open the one that is there. `database` may be a PostgreSQL URL."""
+        Layout(Path(folder)).create(Placement(database, database_env))
         workspace = cls(folder)
         if examples:
             workspace.import_examples()
@@ -82,7 +90,9 @@ class Workspace:
 
         given = None if definition is None else Path(definition)
         intake = Intake(Path(file), label, id, subject, given, reading or Reading())
-        return import_base(self.context, name, intake, dry_run=dry_run)
+        imported = import_base(self.context, name, intake, dry_run=dry_run)
+        failures = [] if dry_run else self._publish_failures(name)
+        return replace(imported, warnings=imported.warnings + failures)
 
     def retain(
         self,
@@ -91,12 +101,18 @@ class Workspace:
         *,
         reading: Reading | None = None,
         reason: str = "",
+        key: str | None = None,
     ) -> results.Changed:
-        """Add solved cases, from a file or as mappings of column to value."""
+        """Add solved cases, from a file or as mappings of column to value.
+
+        A repeat under the same `key` or the same ids adds nothing. Other cases under either fail.
+        """
         from maintainer.workflow.retaining import retain
 
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
-        return retain(self.context, name, source, reading or Reading(), reason)
+        return self._published(
+            retain(self.context, name, source, reading or Reading(), reason, key)
+        )
 
     def scan(
         self,
@@ -151,18 +167,31 @@ class Workspace:
         return list_policies(self.context.layout.policies)
 
     def approve(
-        self, plan: int, *, keep: Cases = (), reason: str = "", override: str | None = None
+        self,
+        plan: int,
+        *,
+        keep: Cases = (),
+        keep_numbers: Sequence[int] = (),
+        reason: str = "",
+        override: str | None = None,
     ) -> results.PlanInfo:
-        """Commit a plan. With `keep`, the plan that is committed and returned is its amendment."""
+        """Commit a plan. With `keep`, the plan that is committed and returned is its amendment.
+
+        `keep` takes ids, and `keep_numbers` the numbers that reports use.
+        """
+        from maintainer.workflow.amending import ids_to_keep
         from maintainer.workflow.deciding import approve
 
-        return approve(self.context, plan, _ids(keep), reason, override)
+        ids = ids_to_keep(self.context, plan, _ids(keep), keep_numbers)
+        committed = approve(self.context, plan, ids, reason, override)
+        return replace(committed, warnings=self._publish_failures(committed.base))
 
     def amend(self, plan: int, keep: Cases, *, reason: str = "") -> results.PlanInfo:
         """Veto some removals and protect those cases. Return the amended plan, which waits."""
         from maintainer.workflow.amending import amend
 
-        return amend(self.context, plan, _ids(keep), reason)
+        amended = amend(self.context, plan, _ids(keep), reason)
+        return replace(amended, warnings=self._publish_failures(amended.base))
 
     def reject(self, plan: int, reason: str) -> results.PlanInfo:
         """Turn a plan down."""
@@ -196,7 +225,7 @@ class Workspace:
         """Retire just the cases that an earlier revision had retired."""
         from maintainer.workflow.reverting import revert
 
-        return revert(self.context, name, revision, reason)
+        return self._published(revert(self.context, name, revision, reason))
 
     def protect(
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
@@ -204,7 +233,9 @@ class Workspace:
         """Keep cases from ever being removed."""
         from maintainer.workflow.marking import set_protection
 
-        return set_protection(self.context, name, _selection(cases, where), reason, True)
+        return self._published(
+            set_protection(self.context, name, _selection(cases, where), reason, True)
+        )
 
     def unprotect(
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
@@ -212,7 +243,9 @@ class Workspace:
         """Lift the protection that a person gave."""
         from maintainer.workflow.marking import set_protection
 
-        return set_protection(self.context, name, _selection(cases, where), reason, False)
+        return self._published(
+            set_protection(self.context, name, _selection(cases, where), reason, False)
+        )
 
     def restore(
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
@@ -220,7 +253,7 @@ class Workspace:
         """Make cases active again, and protect them."""
         from maintainer.workflow.marking import restore
 
-        return restore(self.context, name, _selection(cases, where), reason)
+        return self._published(restore(self.context, name, _selection(cases, where), reason))
 
     def invalidate(
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
@@ -228,7 +261,7 @@ class Workspace:
         """Strike cases from the evidence."""
         from maintainer.workflow.marking import invalidate
 
-        return invalidate(self.context, name, _selection(cases, where), reason)
+        return self._published(invalidate(self.context, name, _selection(cases, where), reason))
 
     def revise(
         self,
@@ -242,13 +275,64 @@ class Workspace:
         """Correct cases: `values` gives the new value of each column."""
         from maintainer.workflow.revising import revise
 
-        return revise(self.context, name, _selection(cases, where), values, reason)
+        return self._published(revise(self.context, name, _selection(cases, where), values, reason))
 
-    def verify(self) -> "Verification":
+    def erase(
+        self,
+        name: str,
+        cases: Cases = (),
+        *,
+        where: Where = (),
+        subjects: Cases = (),
+        reason: str = "",
+        dry_run: bool = False,
+    ) -> results.Erased:
+        """Destroy cases, or all of some subjects' cases, in every revision and for good."""
+        from maintainer.workflow.erasing import erase
+
+        ids, named = _ids(cases), _ids(subjects)
+        if named and (ids or where):
+            raise InputError("Name cases by their ids, by --where or by --subject: one of them.")
+        return erase(self.context, name, named or _selection(ids, where), reason, dry_run)
+
+    def verify(self, head: str | None = None) -> "Verification":
         """Check the audit trail, and the cases, plans and reports that it vouches for."""
         from maintainer.workflow.auditing import verify
 
-        return verify(self.context)
+        return verify(self.context, head)
+
+    def export_audit(self, file: File) -> results.AuditExported:
+        """Write the whole trail as `.jsonl` or `.csv`."""
+        from maintainer.workflow.auditing import export_audit
+
+        return export_audit(self.context, Path(file))
+
+    def backup(self, folder: File) -> results.Backup:
+        """Copy the workspace into a new or empty folder, and verify the copy."""
+        from maintainer.workflow.backups import backup
+
+        return backup(self.context, Path(folder))
+
+    def recover(
+        self, folder: File, *, database: str | None = None, database_env: str | None = None
+    ) -> "Workspace":
+        """Make a new workspace of this one, which is a backup."""
+        from maintainer.workflow.backups import restore_backup
+
+        restore_backup(self.context, Path(folder).absolute(), Placement(database, database_env))
+        return Workspace(folder)
+
+    def publish(self, *names: str) -> list[results.Published]:
+        """Publish each base whose target is behind. One that fails has the status `failed`."""
+        from maintainer.workflow.publishing import publish
+
+        return publish(self.context, list(names))
+
+    def _published(self, change: results.Changed) -> results.Changed:
+        return replace(change, notes=change.notes + self._publish_failures(change.base))
+
+    def _publish_failures(self, name: str) -> list[str]:
+        return [f"Not published. {done.error}" for done in self.publish(name) if done.error]
 
 
 def _ids(cases: Cases) -> list[str]:

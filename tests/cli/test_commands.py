@@ -13,7 +13,7 @@ from clinic import QUICK, edit_definition, patients, read_cases, removals, sql, 
 from maintainer import Workspace
 from maintainer.cli import main
 
-MANUAL = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
 
 
 @pytest.fixture
@@ -121,7 +121,7 @@ def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_j
     ],
 )
 def test_bad_input_gets_one_message_and_changes_nothing(run, imported, tmp_path, line, message):
-    before = write_cases(tmp_path / "in.csv", patients(4)).read_bytes()
+    before = write_cases(tmp_path / "in.csv", patients(4, 1)).read_bytes()
 
     result = run(f"{line} --json", exits=1)
 

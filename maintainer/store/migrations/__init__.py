@@ -6,6 +6,8 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Engine
 
+from maintainer.store.engines import wait_for_lock
+
 
 def upgrade(engine: Engine) -> None:
     """Run every missing migration in one transaction."""
@@ -16,5 +18,7 @@ def upgrade(engine: Engine) -> None:
             # Altering a table rebuilds it, and the pragma works only outside a transaction.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
         with connection.begin():
+            if engine.dialect.name == "postgresql":
+                wait_for_lock(connection, "migration")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")

@@ -17,6 +17,7 @@ def upgrade() -> None:
     _create_runs()
     _create_plans()
     _create_changes()
+    _create_service()
     start = sa.text("INSERT INTO ledger (id, secret, events, head) VALUES (1, :secret, 0, '')")
     op.get_bind().execute(start, {"secret": secrets.token_bytes(32)})
 
@@ -46,6 +47,8 @@ def _create_trail() -> None:
         sa.Column("base", sa.String(), nullable=True),
         sa.Column("reason", sa.String(), nullable=False),
         sa.Column("details", sa.String(), nullable=False),
+        sa.Column("salt", sa.String(), nullable=False),
+        sa.Column("text_digest", sa.String(), nullable=False),
         sa.Column("previous", sa.String(), nullable=False),
         sa.Column("hash", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("number"),
@@ -110,6 +113,7 @@ def _create_revisions() -> None:
         sa.Column("active", sa.Integer(), nullable=False),
         sa.Column("retired", sa.Integer(), nullable=False),
         sa.Column("invalid", sa.Integer(), nullable=False),
+        sa.Column("most_classes", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
         sa.ForeignKeyConstraint(["definition_id"], ["definitions.id"]),
         sa.PrimaryKeyConstraint("base_id", "number"),
@@ -194,6 +198,8 @@ def _create_runs() -> None:
         sa.Column("health", sa.String(), nullable=True),
         sa.Column("survey_id", sa.Integer(), nullable=True),
         sa.Column("report", sa.String(), nullable=True),
+        sa.Column("missing", sa.LargeBinary(), nullable=True),
+        sa.Column("vanished", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
         sa.ForeignKeyConstraint(["definition_id"], ["definitions.id"]),
         sa.ForeignKeyConstraint(["survey_id"], ["surveys.id"]),
@@ -216,6 +222,7 @@ def _create_plans() -> None:
         sa.Column("after", sa.Integer(), nullable=False),
         sa.Column("removals", sa.Integer(), nullable=False),
         sa.Column("restorations", sa.Integer(), nullable=False),
+        sa.Column("vanished", sa.Integer(), nullable=False),
         sa.Column("report", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"]),
@@ -262,4 +269,41 @@ def _create_changes() -> None:
         sa.Column("stand_in_3", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("plan_id", "position"),
         sqlite_with_rowid=False,
+    )
+
+
+def _create_service() -> None:
+    op.create_table(
+        "source_states",
+        sa.Column("base_id", sa.Integer(), nullable=False),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("seen", sa.LargeBinary(), nullable=False),
+        sa.Column("missing", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
+        sa.PrimaryKeyConstraint("base_id"),
+    )
+    op.create_table(
+        "publications",
+        sa.Column("base_id", sa.Integer(), nullable=False),
+        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("error", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
+        sa.PrimaryKeyConstraint("base_id"),
+    )
+    op.create_table(
+        "retain_keys",
+        sa.Column("base_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["base_id"], ["bases.id"]),
+        sa.PrimaryKeyConstraint("base_id", "key"),
+    )
+    op.create_table(
+        "notices",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
     )

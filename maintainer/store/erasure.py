@@ -1,0 +1,107 @@
+"""Destroying what the store holds of some cases, in a way that leaves the trail verifiable."""
+
+import json
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlalchemy import delete, update
+from sqlmodel import col, or_, select
+
+from maintainer.arrays import Ints
+from maintainer.store.blocks import SALT_BYTES, read_blocks
+from maintainer.store.bulk import CHUNK
+from maintainer.store.cells import join_cases
+from maintainer.store.database import Store, StoreError
+from maintainer.store.tables import (
+    SEALED_TABLES,
+    Base,
+    CaseBlock,
+    CaseUse,
+    Decision,
+    Event,
+    Plan,
+    Revision,
+    Sealed,
+)
+from maintainer.store.trail import Writer, is_intact, text_digest, text_seal_name, vouches_for
+
+_NOTHING = pa.scalar("", pa.large_string())
+_ALTERED = "does not match the audit trail, and erasing would hide that. Run `audit verify`."
+
+
+def blank_versions(writer: Writer, base_id: int, numbers: Ints) -> None:
+    """Empty the id and cells, and zero the salt, of every version of some cases."""
+    connection, fields = writer.session.connection(), ["ids", "cells", "salts"]
+    for block in read_blocks(writer.session, base_id, fields, holding=numbers, at_once=1):
+        if not (erased := np.isin(block.numbers, numbers)).any():
+            continue
+        texts = {f: join_cases(pc.if_else(erased, _NOTHING, block.packed(f))) for f in fields[:2]}
+        salts = np.frombuffer(block.joined("salts"), np.uint8).reshape(-1, SALT_BYTES)
+        key = (
+            col(CaseBlock.base_id) == base_id,
+            col(CaseBlock.revision) == int(block.revisions()[0]),
+            col(CaseBlock.first_number) == int(block.numbers[0]),
+        )
+        zeroed = (salts * ~erased[:, None]).tobytes()
+        connection.execute(update(CaseBlock).where(*key).values(salts=zeroed, **texts))
+    for first in range(0, len(numbers), CHUNK):
+        some = numbers[first : first + CHUNK].tolist()
+        theirs = or_(col(CaseUse.number).in_(some), col(CaseUse.asked_by).in_(some))
+        connection.execute(delete(CaseUse).where(col(CaseUse.base_id) == base_id, theirs))
+
+
+def rewrite(writer: Writer, row: Sealed, **fields: str) -> None:
+    """Change a sealed row and seal it again. That must not vouch for someone's tampering."""
+    if all(getattr(row, name) == value for name, value in fields.items()):
+        return
+    if row.seal_name not in writer.unlogged and not is_intact(writer.session, row):
+        raise StoreError(f"The record of {row.seal_name} {_ALTERED}")
+    for name, value in fields.items():
+        setattr(row, name, value)
+    writer.add(row)
+
+
+def blank_reasons(writer: Writer, base: Base, blanked: Callable[[str], str]) -> None:
+    """Pass every reason and override that a person gave for a base through `blanked`."""
+    session = writer.session
+    for revision in session.exec(select(Revision).where(Revision.base_id == base.id)).all():
+        rewrite(writer, revision, reason=blanked(revision.reason))
+    decisions = select(Decision).join(Plan, col(Plan.id) == Decision.id)
+    for made in session.exec(decisions.where(Plan.base_id == base.id)).all():
+        rewrite(writer, made, reason=blanked(made.reason), override=blanked(made.override))
+    for event in session.exec(select(Event).where(Event.base == base.name)).all():
+        details = json.loads(event.details)
+        if "override" in details:
+            details["override"] = blanked(details["override"])
+        _rewrite_event(writer, event, blanked(event.reason), json.dumps(details, sort_keys=True))
+
+
+def clear_leftovers(store: Store) -> bool:
+    """Clear free pages and the journal of old rows. Return False if a reader kept some."""
+    with store.explaining_faults():
+        if store.file is None:
+            tables = [str(table.__tablename__) for table in (CaseBlock, Event, *SEALED_TABLES)]
+            engine = store.engine.execution_options(isolation_level="AUTOCOMMIT", writing=True)
+            with engine.connect() as server:
+                server.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")
+            return True
+        with store.engine.connect() as connection:
+            cursor = connection.connection.cursor()
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            return not cursor.fetchall()[0][0]
+
+
+def _rewrite_event(writer: Writer, event: Event, reason: str, details: str) -> None:
+    if (reason, details) == (event.reason, event.details):
+        return
+    name, digest = text_seal_name(event), text_digest(event)
+    if not (
+        digest == event.text_digest if event.salt else vouches_for(writer.session, name, digest)
+    ):
+        raise StoreError(f"Event {event.number} {_ALTERED}")
+    event.reason, event.details, event.salt = reason, details, ""
+    writer.session.add(event)
+    writer.seal(name, text_digest(event))

@@ -1,0 +1,91 @@
+"""Backups. Each is a whole workspace on SQLite, whatever database the original uses."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
+
+from sqlalchemy import delete
+
+from maintainer.errors import InputError, list_faults
+from maintainer.store.copying import copy_store
+from maintainer.store.database import Store, StoreError
+from maintainer.store.tables import Publication
+from maintainer.store.verification import Verification, verify
+from maintainer.workflow.context import Context
+from maintainer.workflow.layout import Layout, Placement, make_private_folder, write_private
+from maintainer.workflow.results import Backup
+
+
+def backup(context: Context, folder: Path) -> Backup:
+    """Copy a workspace that may be in use into a new folder, and verify the copy."""
+    folder = folder.expanduser().absolute()
+    context.progress("Backing up", 0, 0)
+    with context.lock("backup"), _drafted(context.layout, folder) as draft:
+        found = _verified(_copy(context, draft, Placement()), draft)
+    with context.writing() as writer:
+        writer.log("backup", None, folder=str(folder), events=found.events, verified=found.ok)
+    if not found.ok:
+        heading = f"The backup is in {folder}, but its record does not verify"
+        raise StoreError(list_faults(heading, found.faults))
+    return Backup(folder, found.events, found.head)
+
+
+def restore_backup(source: Context, folder: Path, placement: Placement) -> None:
+    """Make a new workspace of a backup that verifies."""
+    found = _verified(source.store, source.layout)
+    if not found.ok:
+        raise StoreError(list_faults("The backup's record does not verify", found.faults))
+    with _drafted(source.layout, folder) as draft:
+        restored = replace(source, layout=draft, store=_copy(source, draft, placement))
+        with restored.writing() as writer:
+            writer.log("recover", None, folder=str(source.layout.root), events=found.events)
+
+
+def _verified(store: Store, layout: Layout) -> Verification:
+    with store.reading() as session:
+        return verify(session, layout.reports)
+
+
+@contextmanager
+def _drafted(original: Layout, folder: Path) -> Iterator[Layout]:
+    """Yield a hidden folder, which takes its name once it is whole."""
+    if original.holds(folder):
+        raise InputError(f"Cannot write {folder}: that place is the workspace's own.")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is in use. Name a new or empty folder.")
+    try:
+        make_private_folder(folder.parent)
+        draft = Path(mkdtemp(dir=folder.parent, prefix=".draft-"))
+        try:
+            yield Layout(draft)
+            draft.replace(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}.") from None
+
+
+def _copy(source: Context, draft: Layout, placement: Placement) -> Store:
+    """Copy the store first: every report that it vouches for was on disk before it did."""
+    write_private(draft.settings, placement.set_in(source.layout.settings.read_text("utf-8")))
+    store = copy_store(source.store, draft.database())
+    with store.writing() as session:
+        session.connection().execute(delete(Publication))  # the targets will have moved on
+    for kept in (source.layout.bases, source.layout.policies, source.layout.reports):
+        _copy_folder(kept, draft.root / kept.name)
+    return store
+
+
+def _copy_folder(folder: Path, copy: Path) -> None:
+    make_private_folder(copy)
+    for parent, _, names in os.walk(folder, followlinks=True):
+        for file in (Path(parent, name) for name in names if not name.startswith(".draft-")):
+            try:
+                content = file.read_bytes()
+            except FileNotFoundError:  # the report of a scan that was refused meanwhile
+                continue
+            write_private(copy / file.relative_to(folder), content)

@@ -1,0 +1,46 @@
+"""Whether two tables hold the same cases, however each spells its numbers and dates."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from maintainer.arrays import Mask
+from maintainer.config import Definition
+from maintainer.formats import CaseTable
+from maintainer.formats.columns import BLANK, TEXT, as_text, mask
+from maintainer.formats.naming import respelled
+from maintainer.formats.typed import feature_names, quantity_values
+
+
+def differing_cells(one: CaseTable, other: CaseTable, definition: Definition) -> dict[str, Mask]:
+    """Compare two tables row by row, and tell for each column but the id where they differ."""
+    definition = respelled(definition, one.cells.column_names)
+    measured = {
+        name for name in feature_names(definition) if definition.columns[name] != "category"
+    }
+    return {
+        name: _values_differ(one, other, name, definition)
+        if name in measured
+        else _texts_differ(one.cells[name], other.cells[name])
+        for name in one.cells.column_names
+        if name != definition.id
+    }
+
+
+def differing_rows(one: CaseTable, other: CaseTable, definition: Definition) -> Mask:
+    """Tell which rows differ in any column."""
+    return np.asarray(np.any([*differing_cells(one, other, definition).values()], axis=0))
+
+
+def _values_differ(one: CaseTable, other: CaseTable, name: str, definition: Definition) -> Mask:
+    kind = definition.columns[name]
+    first, second = (quantity_values(table, name, kind, definition) for table in (one, other))
+    return np.asarray((first != second) & ~(np.isnan(first) & np.isnan(second)))
+
+
+def _texts_differ(first: pa.ChunkedArray, second: pa.ChunkedArray) -> Mask:
+    differ = mask(pc.not_equal(as_text(first), as_text(second)))
+    if not differ.any():
+        return differ
+    blank = [mask(pc.is_in(as_text(cells), pa.array(BLANK, TEXT))) for cells in (first, second)]
+    return differ & ~(blank[0] & blank[1])
