@@ -101,7 +101,7 @@ class Duties:
     def _scan(self, name: str) -> None:
         if (reason := self.reason_to_scan(name)) is None:
             return
-        _log.info("%s: Scanning, for %s.", name, reason)
+        _log.info("%s: Scanning, because %s.", name, reason)
         started, minutes = self.context.clock(), self.setup.schedules[name].time_limit_minutes
         try:
             outcome = in_child(self._task("scan", name), minutes, self.stop)

@@ -5,7 +5,6 @@ import struct
 import time
 from datetime import UTC, datetime, timedelta
 
-from clinic import patients
 from operating import configure, eventually, scheduled_runs
 
 
@@ -28,7 +27,7 @@ def test_two_daemons_make_up_three_missed_nights_once_and_send_one_message(overd
     eventually(lambda: inbox.messages)
 
     assert [daemon.stop() for daemon in daemons] == [0, 0]
-    assert "".join(daemon.log.read_text() for daemon in daemons).count("Scanning, for") == 1
+    assert "".join(daemon.log.read_text() for daemon in daemons).count("Scanning, because") == 1
     assert scheduled_runs(overdue) == ["surveyed"]
     assert inbox.titles == ["clinic: plan 1 waits for review"]
 
@@ -67,15 +66,8 @@ def test_new_settings_are_taken_up_and_outlast_a_faulty_edit(rested, start, tmp_
     assert rested.status()[0].last_scan >= two_o_clock
 
 
-def test_one_round_is_silent_until_enough_cases_are_retained(rested, start):
-    configure(rested, schedule={"after_retaining": 3})
-    rested.retain("clinic", patients(2, first=60))
+def test_one_round_with_nothing_due_is_silent(rested, start):
+    once = start(rested, "--once")
 
-    quiet = start(rested, "--once")
-    assert (quiet.process.wait(), quiet.log.read_text()) == (0, "")
-    rested.retain("clinic", patients(1, first=62))
-    busy = start(rested, "--once")
-
-    assert busy.process.wait() == 0
-    busy.has_logged("it has gained 3 cases")
-    assert scheduled_runs(rested) == ["surveyed"]
+    assert (once.process.wait(), once.log.read_text()) == (0, "")
+    assert scheduled_runs(rested) == []

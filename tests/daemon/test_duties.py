@@ -15,6 +15,7 @@ from maintainer.daemon.duties import Duties
 from maintainer.daemon.loop import run_once
 from maintainer.daemon.setup import Setup
 from maintainer.daemon.stopping import Stop
+from maintainer.daemon.turns import turn
 
 
 def one_round(workspace):
@@ -62,6 +63,31 @@ def test_a_scan_past_its_time_limit_is_recorded_and_the_next_base_commits(overdu
     assert one_round(overdue)  # the failed base waits for its next time
     assert scheduled_runs(overdue) == ["failed", "planned"]
     assert overdue.verify().ok
+
+
+def test_a_base_falls_due_once_enough_cases_are_retained_since_its_last_scan(rested):
+    configure(rested, schedule={"scan": "off", "after_retaining": 3})
+    duties = Duties(rested.folder, Stop())
+
+    rested.retain("clinic", patients(2, first=60))
+    assert duties.reason_to_scan("clinic") is None
+    rested.retain("clinic", patients(1, first=62))
+    assert duties.reason_to_scan("clinic") == "it has gained 3 cases"
+    rested.scan(if_due=True)
+    assert duties.reason_to_scan("clinic") is None
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_message_is_left_to_whoever_has_the_turn(rested, inbox):
+    configure(rested, notify={"urls": [inbox.url]})
+
+    with turn(rested.context, "notify") as is_ours:
+        tell(rested)
+        assert (is_ours, inbox.messages) == (True, [])
+    tell(rested)
+    tell(rested)
+
+    assert inbox.titles == ["clinic: plan 1 waits for review"]
 
 
 def test_a_scan_whose_process_is_killed_is_recorded_as_failed(overdue, monkeypatch, log):
