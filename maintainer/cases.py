@@ -20,6 +20,7 @@ class Feature:
 
     name: str
     categories: tuple[str, ...] | None = None
+    is_text: bool = False  # its categories are free texts, compared by their words
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from maintainer.arrays import Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.compiled import kernel
 from maintainer.config import ScanSettings
-from maintainer.similarity import NO_ROW, Heom, Index, Measure
+from maintainer.similarity import NO_ROW, Index, Measure, measure_of
 from maintainer.similarity.graph import Graph
 
 CACHED_NEIGHBOURS = 32
@@ -23,7 +23,7 @@ class Reasoner:
 
     @classmethod
     def of(cls, settings: ScanSettings) -> "Reasoner":
-        return cls(Heom(), settings.reasoner.k)
+        return cls(measure_of(settings.similarity), settings.reasoner.k)
 
     def fit(self, cases: Cases) -> "Solver":
         return Solver(cases, self.measure.fit(cases), self.k)

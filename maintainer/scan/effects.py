@@ -12,7 +12,7 @@ from maintainer.editing import Neighbourhood
 from maintainer.plan.findings import ClassChange, ResponseTime
 from maintainer.policy.trial import Trial
 from maintainer.scan.surveying import paper_measures
-from maintainer.similarity import Heom, Index
+from maintainer.similarity import Index
 
 TIMED_QUERIES = 500
 TIMINGS = 5
@@ -54,7 +54,7 @@ def effects(trial: Trial, evidence: Evidence, kept: Mask, saved: Ints) -> dict[s
 
 def _response_time(hood: Neighbourhood, kept: Mask) -> ResponseTime:
     cases, whole = hood.cases, hood.solver.index
-    reduced = Heom(whole.scaling).fit(cases.take(kept))
+    reduced = whole.narrowed(kept)
     rows = np.random.default_rng(hood.settings.seed).integers(len(cases), size=TIMED_QUERIES)
     # One more than k, for a stored case would find itself at once and stop the search early.
     times = [

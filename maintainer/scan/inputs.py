@@ -3,6 +3,7 @@
 from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
+from maintainer.similarity import check_similarity
 
 
 def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
@@ -17,4 +18,5 @@ def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
     for name in settings.guards.classes:
         if name.casefold() not in known:
             raise SettingsError(f"guards.classes: {unknown('class', name, cases.classes)}")
+    check_similarity(settings.similarity, cases.features)
     return evidence if has_label.all() else evidence.take(has_label)

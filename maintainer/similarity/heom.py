@@ -1,19 +1,20 @@
 """The heterogeneous Euclidean-overlap metric (Wilson and Martinez, 1997)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
-from maintainer.errors import InputError, LimitError
+from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
+from maintainer.similarity.arguments import check_cases, check_search, plain
+from maintainer.similarity.blocked import BlockedIndex
 from maintainer.similarity.job import MANY_QUERIES, Job
-from maintainer.similarity.measure import NO_ROW, Neighbours
-from maintainer.similarity.ranking import MOST_ROWS
+from maintainer.similarity.measure import NO_ROW, Index, Neighbours, Texts
 from maintainer.similarity.search import Batch
-from maintainer.similarity.space import make_space, ranges
+from maintainer.similarity.space import make_space
+from maintainer.similarity.terms import Formula, heom_term, own_scaling, range_of
 from maintainer.similarity.tree import Members, Tree, build_tree, enrol
 from maintainer.similarity.twins import first_twins
 
@@ -38,12 +39,9 @@ class HeomIndex:
     """Cases made ready for exact search under HEOM. Any number of threads may search at once."""
 
     def __init__(self, cases: Cases, scaling: Scaling | None = None) -> None:
-        if len(cases) > MOST_ROWS:
-            raise LimitError(f"A search takes at most {MOST_ROWS:,} cases, not {len(cases):,}.")
-        values = _plain(cases.values, np.float64)
-        if not cases.features:
-            raise InputError("The cases have no feature to measure distance on.")
-        self.scaling = _own_scaling(cases, values) if scaling is None else scaling
+        check_cases(cases)
+        values, self._cases = plain(cases.values, np.float64), cases
+        self.scaling = own_scaling(cases) if scaling is None else scaling
         self._space = make_space(values, cases.nominal, *_ends(cases, self.scaling))
         self._first_twins = first_twins(values)
         if len(cases):
@@ -53,9 +51,9 @@ class HeomIndex:
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
     ) -> Neighbours:
         """Search exactly. `among` limits the cases; `skip` bars one row (or NO_ROW) a query."""
-        self._check(queries, among, skip)
-        queries = _plain(queries, np.float64)
-        skip = NO_SKIP if skip is None else _plain(skip, np.int64)
+        check_search(self._space.values.shape, queries, among, skip)
+        queries = plain(queries, np.float64)
+        skip = NO_SKIP if skip is None else plain(skip, np.int64)
         shape = len(queries), k
         rows = None if among is None else among.nonzero()[0]
         size = len(self._first_twins if rows is None else rows)
@@ -68,15 +66,19 @@ class HeomIndex:
         job.run(self._homes(skip))
         return found
 
-    def _check(self, queries: Floats, among: Mask | None, skip: Ints | None) -> None:
-        """Kernels check no bounds, so a wrong shape must stop here."""
-        cases, features = self._space.values.shape
-        if queries.ndim != 2 or queries.shape[1] != features:
-            raise InputError(f"Queries need {features} columns, but have shape {queries.shape}.")
-        if among is not None and (among.shape != (cases,) or among.dtype != bool):
-            raise InputError(f"`among` must be a mask over the {cases} cases.")
-        if skip is not None and skip.shape != (len(queries),):
-            raise InputError(f"`skip` must hold one row for each of the {len(queries)} queries.")
+    def shares(self, query: Floats, rows: Ints) -> Floats:
+        return self._blocked.shares(query, rows)
+
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> Index:
+        return self if asked is None else self._blocked.for_queries(asked)
+
+    def narrowed(self, rows: Ints | Mask) -> "HeomIndex":
+        return HeomIndex(self._cases.take(rows), self.scaling)
+
+    @lazy
+    def _blocked(self) -> BlockedIndex:
+        terms = tuple(heom_term(feature, self.scaling) for feature in self._cases.features)
+        return BlockedIndex(Formula(terms, np.ones(len(terms))), self._cases.values, self.scaling)
 
     def _plant(self, rows: Ints) -> tuple[Tree, Members]:
         distinct = np.zeros(len(self._first_twins), bool)
@@ -101,22 +103,7 @@ class HeomIndex:
         return self._tree.slots[self._first_twins.take(skip, mode="clip")]
 
 
-def _plain(array: Any, dtype: type) -> Any:
-    """Give kernels one kind of array, for each other kind would compile them anew."""
-    array = np.ascontiguousarray(array, dtype)
-    return array if array.flags.writeable else array.copy()
-
-
-def _own_scaling(cases: Cases, values: Floats) -> Scaling:
-    lows, highs = ranges(values)
-    ends = zip(cases.features, lows.tolist(), highs.tolist(), strict=True)
-    return {feature.name: (low, high) for feature, low, high in ends if feature.categories is None}
-
-
 def _ends(cases: Cases, scaling: Scaling) -> tuple[Floats, Floats]:
-    try:
-        ends = [scaling[f.name] if f.categories is None else (0, 0) for f in cases.features]
-    except KeyError as error:
-        raise InputError(f"The scaling has no range for the feature {error}.") from None
+    ends = [range_of(f, scaling) if f.categories is None else (0, 0) for f in cases.features]
     lows, highs = np.array(ends, np.float64).T
     return lows, highs

@@ -34,7 +34,7 @@ def make_space(values: Floats, nominal: Mask, lows: Floats, highs: Floats) -> Sp
     # A power of two changes no digit, and keeps a range and its inverse finite.
     twos = np.ldexp(1.0, np.minimum(1 - np.frexp(sizes)[1], 1000))
     units = np.where(decimal, tens, twos)
-    values, (lows, highs) = _in_units(values, units), _in_units(np.array([lows, highs]), units)
+    values, (lows, highs) = in_units(values, units), in_units(np.array([lows, highs]), units)
     weights = np.divide(1.0, highs - lows, out=nominal.astype(float), where=ranged)
     limits = np.where(nominal, 0.0, np.inf)
     sample = values[:: len(values) // SAMPLE + 1]
@@ -60,7 +60,8 @@ def _medians(sample: Floats, otherwise: Floats) -> Floats:
     return medians
 
 
-def _in_units(values: Floats, units: Floats) -> Floats:
+def in_units(values: Floats, units: Floats) -> Floats:
+    """Return values as a space holds them."""
     result = np.empty_like(values)
     _convert(values, units, result)
     return result
