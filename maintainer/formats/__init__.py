@@ -27,7 +27,7 @@ from maintainer.formats.readable import write_readable_csv
 from maintainer.formats.reading import read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.template import definition_toml
-from maintainer.formats.typed import to_cases
+from maintainer.formats.typed import case_texts, to_cases
 from maintainer.formats.writing import check_target, write_table
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "Notation",
     "Reading",
     "admit",
+    "case_texts",
     "check_definition",
     "check_target",
     "definition_toml",

@@ -15,7 +15,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.quantities import fault_in, quantities, shown
 from maintainer.formats.table import CaseFile, CaseTable, Notation
-from maintainer.formats.typed import class_codes, feature_names
+from maintainer.formats.typed import class_codes, compared_names, feature_names
 
 
 def admit(
@@ -96,7 +96,7 @@ def _sources(file: CaseFile, names: list[str], definition: Definition) -> dict[s
             faults.append(f"Both {sources[name]!r} and {own!r} stand for column {name!r}.")
     if absent := [name for name in names if name not in sources]:
         faults += [unknown("column", own, absent) for own in strangers]
-    needed = {definition.label, definition.id, definition.subject, *feature_names(definition)}
+    needed = {definition.label, definition.id, definition.subject, *compared_names(definition)}
     needed |= {condition.column for condition in (*definition.protect, *definition.master_symptoms)}
     faults += [f"Column {name!r} is missing." for name in absent if name in needed]
     if faults:

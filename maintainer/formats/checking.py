@@ -8,7 +8,7 @@ from maintainer.formats.columns import keys_of
 from maintainer.formats.conditions import compared_as, evaluate_conditions, wanted_words
 from maintainer.formats.naming import ROLES, respelled
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_places, feature_names
+from maintainer.formats.typed import category_places, compared_names
 
 
 def check_definition(
@@ -35,8 +35,8 @@ def _column_faults(definition: Definition, table: CaseTable) -> Iterator[str]:
     roles = [getattr(definition, role) for role in ROLES]
     for name in table.cells.column_names:
         if name not in definition.columns and name not in roles:
-            yield f"columns: {name!r} has no type. Give number, category, date or ignore."
-    if not feature_names(definition):
+            yield f"columns: {name!r} has no type. Give number, category, date, text or ignore."
+    if not compared_names(definition):
         yield "columns: no column is left to compare cases by. Give at least one a type."
 
 

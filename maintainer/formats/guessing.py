@@ -16,7 +16,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.roles import guess_roles
 from maintainer.formats.table import CaseFile, Notation
-from maintainer.formats.typed import feature_names
+from maintainer.formats.typed import compared_names, feature_names
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def guess_definition(
     kinds = _kinds(file, base, roles)
     columns = {name: kind.type for name, kind in kinds.items()}
     definition = base.model_copy(update={**roles, "columns": columns})
-    if not feature_names(definition):
+    if not compared_names(definition):
         raise InputError(_no_features(file, definition, kinds))
     definition = _with_spellings(file, definition)
     notation = settle_notation(file)
@@ -114,7 +114,8 @@ def _worded(
     for role, absent in (("id", "none, so cases are numbered"), ("subject", "none")):
         name = getattr(definition, role)
         yield f"{role.title()}: {f'{name} ({reasons[role]})' if name else absent}."
-    for kind, title in (("number", "Numbers"), ("category", "Categories"), ("date", "Dates")):
+    titles = {"number": "Numbers", "category": "Categories", "date": "Dates", "text": "Texts"}
+    for kind, title in titles.items():
         listed = [_remarked(n, own, notation) for n, own in kinds.items() if own.type == kind]
         if listed:
             yield f"{title}: {', '.join(listed)}."

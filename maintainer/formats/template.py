@@ -29,12 +29,14 @@ _REMARKS: dict[str, tuple[str, object]] = {
     "guards.grace_days": ("newer cases stay; off unless set", 30),
     "guards.min_neighbours_kept": ("of a query's five nearest; off unless set", 0.5),
     "clustering.clusters": ('or a number, or "silhouette"', None),
+    "similarity.measure": ('or "hvdm", "network", "local"', None),
     "reasoner.k": ("how many of the nearest cases vote", None),
     "evaluation.repeats": ("by default, chosen by the size of the base", 4),
 }
 _SECTIONS = {
-    "columns": 'Each is "number", "category", "date" or "ignore" (stored, but not compared).',
+    "columns": 'Each is "number", "category", "date", "text" or "ignore" (stored, not compared).',
     "missing": 'Further values that mean missing, such as: cholesterol = ["0"]',
+    "similarity": "How cases are compared. It also takes, say: weights = {age = 2}",
     "reading": "How files are read.",
     "guards": "A plan that loses more percentage points than this is blocked.",
 }

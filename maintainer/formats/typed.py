@@ -8,7 +8,7 @@ from maintainer.arrays import Floats, Ints
 from maintainer.cases import Cases, Feature
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
-from maintainer.formats.columns import Column, name_key
+from maintainer.formats.columns import Column, find_column, name_key
 from maintainer.formats.limits import check_classes
 from maintainer.formats.naming import respelled
 from maintainer.formats.notation import OPEN
@@ -26,16 +26,16 @@ def to_cases(
     """
     definition = respelled(definition, table.cells.column_names)
     order = table.id_order()
-    names = feature_names(definition)
+    names = compared_names(definition)
     features, values = [], np.empty((len(names), len(table)))
     for name, row in zip(names, values, strict=True):
-        if definition.columns[name] == "category":
+        if (kind := definition.columns[name]) in ("category", "text"):
             codes, keys = category_codes(table.columns[name], name, definition)
-            features.append(Feature(name, tuple(keys)))
+            features.append(Feature(name, tuple(keys), is_text=kind != "category"))
             row[:] = np.where(codes < 0, np.nan, codes)[order]
         else:
             features.append(Feature(name))
-            row[:] = quantity_values(table, name, definition.columns[name], definition)[order]
+            row[:] = quantity_values(table, name, kind, definition)[order]
     labels, classes = class_codes(table.columns[definition.label], definition)
     subjects = None
     if subject := definition.subject:
@@ -49,9 +49,29 @@ def to_cases(
 
 
 def feature_names(definition: Definition) -> list[str]:
-    """Return the columns that distances are measured on, in canonical order."""
+    """Return the columns of numbers, dates and categories, in canonical order."""
+    return _of_types(definition, "number", "date", "category")
+
+
+def compared_names(definition: Definition) -> list[str]:
+    """Return the columns that distances are measured on: those, and any text with a weight."""
+    weighted = {find_column(name, definition.columns) for name in definition.similarity.weights}
+    return feature_names(definition) + [n for n in _of_types(definition, "text") if n in weighted]
+
+
+def case_texts(table: CaseTable, definition: Definition) -> dict[str, list[str]]:
+    """Return each text column's texts, in the table's order, with "" where one is missing."""
+    definition = respelled(definition, table.cells.column_names)
+    found = {}
+    for name in _of_types(definition, "text"):
+        codes, keys = category_codes(table.columns[name], name, definition)
+        found[name] = np.array([*keys, ""], object)[codes].tolist()
+    return found
+
+
+def _of_types(definition: Definition, *types: str) -> list[str]:
     roles = (definition.label, definition.id, definition.subject)
-    used = [n for n, kind in definition.columns.items() if kind != "ignore" and n not in roles]
+    used = [n for n, kind in definition.columns.items() if kind in types and n not in roles]
     return sorted(used, key=lambda name: (name_key(name), name))
 
 
