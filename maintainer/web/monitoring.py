@@ -26,6 +26,8 @@ _GAUGES = {
     "retired_cases": "Cases that plans have retired.",
     "plan_waiting": "1 if a plan waits for a decision.",
     "plan_blocked": "1 if the waiting plan fails a guard.",
+    "publish_failed": "1 if the latest publish failed.",
+    "source_quiet": "1 if the source has been unchanged for longer than its quiet_days.",
 }
 
 
@@ -72,5 +74,7 @@ class _Bases(Collector):
                 "retired_cases": one.retired,
                 "plan_waiting": one.plan is not None,
                 "plan_blocked": one.plan_status == "blocked",
+                "publish_failed": one.publish_error is not None,
+                "source_quiet": one.source_quiet,
             }
             yield one.base, row

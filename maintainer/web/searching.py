@@ -17,7 +17,7 @@ async def _search(
         str, Query(max_length=LONGEST_TEXT, description="A condition, such as `age below 18`.")
     ] = "",
     label: Annotated[str, Query(alias="class")] = "",
-    role: Literal["", "pivot", "support", "auxiliary"] = "",
+    role: Literal["", "pivot", "support", "auxiliary", "vanished"] = "",
     action: Literal["", "remove", "restore"] = "",
 ) -> Search:
     return Search(search.strip(), where.strip(), label, role, action)

@@ -140,8 +140,11 @@ def _changing(context: Context, name: str) -> Iterator[tuple[Writer, Account]]:
 
 def _issue(writer: Writer, account: Account, expires: datetime | None) -> str:
     secret, number = f"cbm_{new_secret()}", writer.next_id(Token)
-    life = {"issued": writer.now, "expires": expires}
-    writer.session.add(Token(id=number, account=account.name, digest=digest_of(secret), **life))
+    digest = digest_of(secret)
+    token = Token(
+        id=number, account=account.name, digest=digest, issued=writer.now, expires=expires
+    )
+    writer.session.add(token)
     until = expires.isoformat(timespec="seconds") if expires else None
     writer.log("issue token", None, user=account.name, token=number, expires=until)
     return secret

@@ -65,7 +65,7 @@ def matching(context: Context, plan_id: int, search: Search) -> Ints:
         numbers, by_reason = _listed(session, plan_id, search)
         if not (search.text or search.where):
             return numbers
-        found, named = _among_cases(session, record, search, numbers, numbers[by_reason == 1])
+        found, named = _among_cases(session, record, search, numbers, by_reason)
     hits = numbers[np.isin(numbers, found)]
     return hits[np.argsort(~np.isin(hits, named), kind="stable")]
 
@@ -85,8 +85,8 @@ def origin_of(context: Context, plan_id: int) -> Origin:
         )
 
 
-def _listed(session: Session, plan_id: int, search: Search) -> Ints:
-    """Return the changes of a class, role and action, and whether each reason holds the text."""
+def _listed(session: Session, plan_id: int, search: Search) -> tuple[Ints, Ints]:
+    """Return the cases of a class, role and action, and those whose reason holds the text."""
     holds_text = col(PlanChange.reason).icontains(search.text, autoescape=True)
     query = select(col(PlanChange.number), holds_text).where(col(PlanChange.plan_id) == plan_id)
     if search.label:
@@ -96,7 +96,8 @@ def _listed(session: Session, plan_id: int, search: Search) -> Ints:
     if search.action:
         restores = col(PlanChange.state) == int(State.ACTIVE)
         query = query.where(restores if search.action == "restore" else ~restores)
-    return read_integers(session, query.order_by(col(PlanChange.position)), 2)
+    numbers, holds = read_integers(session, query.order_by(col(PlanChange.position)), 2)
+    return numbers, numbers[holds == 1]
 
 
 def _among_cases(

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, StrictInt
 
 from maintainer.web.access import also_for
 from maintainer.web.searching import Searching
@@ -12,24 +12,26 @@ from maintainer.workflow.results import PlanInfo, PlanPage
 from maintainer.workflow.reviewing import search_plan
 
 router = APIRouter(prefix="/api/plans", tags=["plans"])
+# Unconstrained text would let through NUL and half a surrogate pair, which no database takes.
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
 class Reasoned(BaseModel, extra="forbid", frozen=True):
     """A decision's reason, for the audit trail. A misspelt field is refused, never skipped."""
 
-    reason: str = ""
+    reason: Text = ""
 
 
 class Veto(Reasoned, frozen=True):
     """The ids of the cases to keep and protect."""
 
-    keep: tuple[str | int, ...] = ()
+    keep: tuple[Text | StrictInt, ...] = ()
 
 
 class Approval(Veto, frozen=True):
     """`override` says why a blocked plan is committed all the same."""
 
-    override: str | None = None
+    override: Text | None = None
 
 
 @router.get("")

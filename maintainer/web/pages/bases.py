@@ -81,7 +81,8 @@ def difference(
 @router.get("/bases/{name}/revert")
 def revert_form(visit: Visiting, name: str, revision: int) -> Response:
     """Show what going back to a revision would do, and ask why."""
-    return page(visit, "revert.html", diff=visit.workspace.diff(name, _now(visit, name), revision))
+    [status] = visit.workspace.status(name)
+    return page(visit, "revert.html", diff=visit.workspace.diff(name, status.revision, revision))
 
 
 @router.post("/bases/{name}/revert")
@@ -102,10 +103,6 @@ def revert(
 def case(visit: Visiting, name: str, id: str | None = None, number: int | None = None) -> Response:
     """Show a case, by its id or by its number in reports, and why it is in its state."""
     return page(visit, "case.html", case=visit.workspace.explain(name, id, number=number))
-
-
-def _now(visit: Visit, name: str) -> int:
-    return visit.workspace.status(name)[0].revision
 
 
 def _glance(visit: Visit, status: BaseStatus) -> Glance:

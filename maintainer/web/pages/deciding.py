@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Annotated
+from urllib.parse import quote
 
 import numpy as np
 from fastapi import APIRouter, Form, Response
@@ -75,7 +76,8 @@ def approve(
         last = replace(_attempt(form, error), may_override=isinstance(error, RefusedError))
         return plan_page(visit, plan_id, search, number, last)
     visit.tell(f"Plan {plan_id} is now revision {done.revision} of {done.base}.")
-    return go_to(f"/plans/{plan_id}")
+    is_unpublished = visit.workspace.status(done.base)[0].publish_error is not None
+    return go_to(f"/bases/{quote(done.base)}" if is_unpublished else f"/plans/{plan_id}")
 
 
 @router.post("/plans/{plan_id}/reject")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from fastapi import APIRouter, Response
 
+from maintainer.config.links import VANISHED
 from maintainer.errors import InputError, SettingsError
 from maintainer.plan.proposal import STAND_INS, Changes
 from maintainer.plan.survey import ROLES
@@ -72,7 +73,7 @@ def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Att
         report=shown.report.relative_to(visit.context.layout.reports).as_posix(),
         columns=columns_of(shown.changes, origin.definition),
         pager=Pager.of(visit, number, CHANGES_A_PAGE, shown.matching, f"/plans/{plan_id}"),
-        roles=ROLES,
+        roles=[*ROLES, VANISHED] if shown.vanished else ROLES,
         search=search,
         is_searched=search != Search(),
         search_fault=search_fault,
@@ -81,9 +82,9 @@ def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Att
 
 
 def _verdict(shown: PlanPage, origin: Origin) -> Verdict:
-    """Sum a plan up in its report's own words, which rest on the figures alone."""
-    none = np.empty(0, np.int64)
-    unlisted = Changes(none, none > 0, [], [], [], np.empty(0), none.reshape(0, STAND_INS))
+    """Sum a plan up in its report's own words, which need no more of its changes than this."""
+    none, roles = np.empty(0, np.int64), [VANISHED] * shown.vanished
+    unlisted = Changes(none, none > 0, [], roles, [], np.empty(0), none.reshape(0, STAND_INS))
     report = Report(
         base=shown.base,
         time=shown.at,
