@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import delete, update
-from sqlmodel import col, or_, select
+from sqlmodel import SQLModel, col, or_, select
 
 from maintainer.arrays import Ints
 from maintainer.store.blocks import SALT_BYTES, read_blocks
@@ -27,6 +27,7 @@ from maintainer.store.tables import (
 )
 from maintainer.store.trail import Writer, is_intact, text_digest, text_seal_name, vouches_for
 
+_REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *SEALED_TABLES)
 _NOTHING = pa.scalar("", pa.large_string())
 _ALTERED = "does not match the audit trail, and erasing would hide that. Run `audit verify`."
 
@@ -82,7 +83,7 @@ def clear_leftovers(store: Store) -> bool:
     """Clear free pages and the journal of old rows. Return False if a reader kept some."""
     with store.explaining_faults():
         if store.file is None:
-            tables = [str(table.__tablename__) for table in (CaseBlock, Event, *SEALED_TABLES)]
+            tables = [str(table.__tablename__) for table in _REWRITTEN]
             engine = store.engine.execution_options(isolation_level="AUTOCOMMIT", writing=True)
             with engine.connect() as server:
                 server.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,7 @@ def erase(
             left = [*_named_elsewhere(context, head, ids, traces)]
     context.progress("Clearing free pages", 0, 0)
     if not erasure.clear_leftovers(context.store):
-        left.append("The store's journal, which a reader kept open. Run this command again.")
+        left.append("The store's journal, which a reader kept open. Erase one of the ids again.")
     refresh_index(context)
     if (published := publish_base(context, base)) and published.error:
         left.append(f"The target, until `publish` succeeds. {published.error}")
@@ -120,15 +121,15 @@ def _erase(
         tombstones.add(writer, "id", cases.versions.ids.to_pylist())
         tombstones.add(writer, "subject", subjects)
         erasure.blank_versions(writer, base.id, numbers)
-        erasure.blank_reasons(writer, base, traces.blanked)
+        erasure.blank_reasons(writer, base, cache(traces.blanked))
         _refit_scalings(writer, head, traces)
         _rewrite_definitions(writer, head, traces)
         revision = write_revision(writer, base, head.revision, head.definition_id, draft)
-    if traces.rules_without(head.definition) == head.definition:
+    if traces.definition_without(head.definition) == head.definition:
         return changed(base, revision)
     file = context.layout.definition(base.name)
     write_private(file, traces.file_without(file.read_text("utf-8"), head.definition).encode())
-    return changed(base, revision, f"The `protect` rules in {file} no longer name these cases.")
+    return changed(base, revision, f"{file} named these cases, and no longer does.")
 
 
 def _refit_scalings(writer: Writer, head: Head, traces: Traces) -> None:
@@ -153,8 +154,7 @@ def _rewrite_definitions(writer: Writer, head: Head, traces: Traces) -> None:
     query = select(StoredDefinition).where(StoredDefinition.base_id == head.base.id)
     for row in session.exec(query).all():
         old = settings.stored_definition(session, row.id)
-        new = traces.rules_without(old)
-        new = new.model_copy(update={"description": traces.blanked(old.description)})
+        new = traces.definition_without(old)
         if new != old:
             erasure.rewrite(writer, row, content=new.model_dump_json())
     for batch in records.batches(session, head.base.id):
@@ -164,7 +164,9 @@ def _rewrite_definitions(writer: Writer, head: Head, traces: Traces) -> None:
 def _named_elsewhere(context: Context, head: Head, ids: list[str], traces: Traces) -> Iterator[str]:
     file = context.layout.definition(head.base.name)
     if traces.blanked(text := file.read_text("utf-8")) != text:
-        yield f"{file} still names an erased case. Edit it. Reports repeat its description."
+        yield f"{file} still names an erased case. Edit it."
+    if traces.blanked(head.definition.description) != head.definition.description:
+        yield "Earlier reports, which show the description as it was."
     with context.store.reading() as session:
         for other in records.all_bases(session) if head.definition.id else ():
             is_keyed = settings.last_sound_definition(session, context.layout, other).id
@@ -183,4 +185,4 @@ def _out_of_reach(context: Context, head: Head) -> Iterator[str]:
     if context.store.file is None:
         yield "The PostgreSQL server's write-ahead log, replicas and backups."
     yield "The files that the cases came from, earlier exports, and any copy or disk snapshot."
-    yield "Reports and plans, which keep each case's number and label, and figures it had a part in."
+    yield "Reports and plans, which keep each case's number, its label and totals that count it."

@@ -68,11 +68,11 @@ class Traces:
 
     def refitted(self, scaling: Scaling, definition: Definition, last_case: int) -> Scaling:
         """Move each end of a range that an erased case set in to the nearest case that stays."""
-        fitted = {}
+        fitted, evidence = {}, self._evidence.versions.numbers
         for name, (low, high) in scaling.items():
             theirs, values = self._values(name, definition)
             if low in theirs or high in theirs:
-                values = values[self.staying.in_evidence().versions.numbers <= last_case]
+                values = values[evidence <= last_case]
                 if not len(values := values[(values >= low) & (values <= high)]):
                     continue
                 low = float(values.min()) if low in theirs else low
@@ -80,15 +80,17 @@ class Traces:
             fitted[name] = (low, high)
         return fitted
 
-    def rules_without(self, definition: Definition) -> Definition:
-        """Return a definition whose `protect` rules no longer ask for the erased cases' values."""
-        return definition.model_copy(
-            update={"protect": tuple(filter(None, map(self._rule_without, definition.protect)))}
-        )
+    def definition_without(self, definition: Definition) -> Definition:
+        """Return a definition whose description and `protect` rules no longer name the cases."""
+        rules = tuple(filter(None, map(self._rule_without, definition.protect)))
+        description = self.blanked(definition.description)
+        return definition.model_copy(update={"protect": rules, "description": description})
 
     def file_without(self, text: str, definition: Definition) -> str:
         """Do the same to a definition's file, and keep its layout."""
         document = tomlkit.parse(text.removeprefix("\ufeff"))
+        if definition.description:
+            document["description"] = self.blanked(definition.description)
         rules: Any = document.get("protect")
         for place, rule in reversed(list(enumerate(definition.protect))):
             if (left := self._rule_without(rule)) is None:
@@ -128,11 +130,14 @@ class Traces:
         key = (name, definition.model_dump_json(include={"columns", "missing", "reading"}))
         if key not in self._read:
             *erased, values = (
-                _numbers(table, name, definition)
-                for table in (*self.erased, self.staying.in_evidence().table)
+                _numbers(table, name, definition) for table in (*self.erased, self._evidence.table)
             )
             self._read[key] = set(np.concatenate(erased).tolist()), values
         return self._read[key]
+
+    @cached_property
+    def _evidence(self) -> Snapshot:
+        return self.staying.in_evidence()
 
     @cached_property
     def _read(self) -> dict[tuple[str, str], tuple[set[float], Floats]]:

@@ -68,6 +68,7 @@ def test_the_main_job_gives_back_the_imported_file(run, tmp_path):
 @pytest.mark.parametrize("as_json", [False, True])
 def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_json):
     write_cases(tmp_path / "more.csv", patients(2, 60))
+    edit_definition(scanned, target={"file": "../served.csv"})
     first, second = removals(scanned)[:2]
     expected = {
         "init": "ws",
@@ -90,6 +91,12 @@ def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_j
         "revert clinic 1": "10",
         "history clinic": "rare",
         "export clinic out.arff --at 2999-01-01": "61",
+        "erase clinic MRN0003 --dry-run": "MRN0003",
+        "erase clinic MRN0003": "earlier exports",
+        "publish": "11",
+        "audit export trail.jsonl": "trail.jsonl",
+        "backup copy": "copy",
+        "-w again init --from copy": "again",
         "audit verify": "events",
     }
     for line, word in expected.items():
@@ -117,6 +124,9 @@ def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_j
         ("reduce in.csv out.csv --policy en", "Did you mean 'enn'"),
         ("-w elsewhere status", "not a workspace"),
         ("-w in.csv init", "in.csv"),
+        ("erase clinic --subject P1", "no subject column"),
+        ("audit export trail.txt", "Unknown extension"),
+        ("backup in.csv", "in use"),
         ("demo", "bases of your own"),
     ],
 )

@@ -29,6 +29,7 @@ def test_the_schema_number_is_the_latest_migration():
     assert scripts.get_heads() == [str(SCHEMA)]
 
 
+@pytest.mark.sqlite_only
 def test_opening_a_current_store_does_not_import_alembic(empty):
     code = (
         "import sys, maintainer; maintainer.Workspace(sys.argv[1]); exit('alembic' in sys.modules)"
@@ -42,6 +43,7 @@ def test_a_store_from_a_newer_version_is_refused(empty):
         Workspace(empty.folder)
 
 
+@pytest.mark.sqlite_only
 def test_a_lost_store_is_not_replaced_by_an_empty_one(empty):
     (empty.folder / "store.sqlite").unlink()
     with pytest.raises(MaintainerError, match="missing"):
@@ -49,6 +51,7 @@ def test_a_lost_store_is_not_replaced_by_an_empty_one(empty):
     assert not (empty.folder / "store.sqlite").exists()
 
 
+@pytest.mark.sqlite_only
 def test_a_file_that_is_no_database_gets_a_clear_error(empty):
     (empty.folder / "store.sqlite").write_text("not a database, but long enough to be read as one")
     with pytest.raises(MaintainerError, match="Cannot use the store"):
@@ -61,6 +64,7 @@ def test_a_write_that_no_event_covers_is_rolled_back(imported):
     assert sql(imported, "SELECT id FROM batches") == [(1,)]
 
 
+@pytest.mark.sqlite_only
 def test_a_writer_shuts_out_other_writers_but_no_reader(imported):
     other = sqlite3.connect(imported.folder / "store.sqlite", timeout=0)
     with imported.context.writing():

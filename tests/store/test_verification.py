@@ -13,10 +13,13 @@ def lived_in(scanned):
     return scanned
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("tampering", "fault"),
     [
         ("UPDATE events SET actor = 'eve' WHERE number = 3", "Event 3 was altered"),
+        ("UPDATE events SET reason = 'x' WHERE number = 3", "Event 3 was altered"),
+        ("UPDATE events SET reason = 'x', salt = '' WHERE number = 3", "event 3 is not in the"),
         ("UPDATE events SET at = '2020-01-01 00:00:00' WHERE number = 2", "Event 2 was altered"),
         ("UPDATE events SET at = 'yesterday' WHERE number = 2", "cannot be read"),
         ("DELETE FROM events WHERE number = 1", "Event 1 is missing"),
@@ -61,6 +64,17 @@ def test_verification_finds_tampering(lived_in, tampering, fault):
 
     assert not found.ok
     assert any(fault in line for line in found.faults), found.faults
+
+
+def test_tampering_is_found_in_either_database(lived_in):
+    sql(lived_in, "UPDATE events SET actor = 'eve' WHERE number = 3")
+    sql(lived_in, "UPDATE case_blocks SET cells = replace(cells, 'note 16', 'x')")
+    sql(lived_in, "DELETE FROM plan_changes WHERE position = 3")
+    assert lived_in.verify().faults == [
+        "Event 3 was altered or moved.",
+        "Case number 17 of clinic was altered.",
+        "The list of changes in plan 1 was altered.",
+    ]
 
 
 def test_a_cut_off_tail_stays_visible_after_later_events(scanned):

@@ -1,13 +1,16 @@
+import shutil
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
-from clinic import active_ids, events, patients
+import pytest
+from clinic import active_ids, events, patients, sql
 
 from maintainer import Workspace
 from maintainer.errors import RefusedError
 
+WAITING = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'advisory'"
 TRY_THE_LOCK = "import filelock, sys; filelock.FileLock(sys.argv[1]).acquire(timeout=0)"
 
 
@@ -55,12 +58,25 @@ def test_two_scans_at_once_take_turns_and_plan_once(imported):
     assert sorted((one.plan, one.planned) for one in outcomes) == [(1, False), (1, True)]
 
 
+@pytest.mark.sqlite_only
 def test_a_scan_holds_its_lock_against_other_processes(imported):
     command = [sys.executable, "-c", TRY_THE_LOCK, imported.folder / "locks/scan-clinic"]
     _, attempt = during_a_scan(
         imported, lambda: subprocess.run(command, capture_output=True, check=False)
     )
     assert b"Timeout" in attempt.stderr
+
+
+@pytest.mark.sqlite_only
+def test_on_postgresql_a_scan_waits_for_another_machines(imported, server, new_database, tmp_path):
+    here = imported.recover(tmp_path / "here", database=server.url(new_database()))
+    there = Workspace(shutil.copytree(here.folder, tmp_path / "there"))
+    with ThreadPoolExecutor(1) as pool:
+        with here.context.lock("scan", "clinic"):
+            scan = pool.submit(there.scan)
+            while not sql(here, f"{WAITING} AND datname = current_database()"):
+                assert not wait([scan], timeout=0.02).done
+        assert scan.result()[0].status == "pending"
 
 
 def test_a_case_retained_during_a_scan_survives_its_plan(imported):

@@ -157,8 +157,12 @@ def test_only_a_written_override_commits_a_blocked_plan(imported):
     assert commit["overridden"]
 
 
-def test_a_commit_that_fails_midway_leaves_the_old_revision(scanned):
-    sql(scanned, "CREATE TRIGGER t BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'full'); END")
+def test_a_commit_that_fails_midway_leaves_the_old_revision(scanned, database):
+    fault = {
+        "sqlite": "CREATE TRIGGER t BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'full'); END",
+        "postgresql": "ALTER TABLE events ADD CONSTRAINT is_full CHECK (false) NOT VALID",
+    }
+    sql(scanned, fault[database])
     with pytest.raises(MaintainerError, match="full"):
         scanned.approve(1)
     assert (active_ids(scanned), scanned.plans()[0].status) == (ALL, "pending")
@@ -190,3 +194,13 @@ def test_explain_names_the_plan_the_person_and_the_stand_ins(scanned):
     stand_ins = {case.id for case in told.history[-1].change.stand_ins}
     assert stand_ins
     assert stand_ins <= set(active_ids(scanned))
+
+
+@pytest.mark.sqlite_only
+def test_a_veto_takes_a_reports_number_and_names_the_case_both_ways(scanned):
+    change = scanned.show(1).changes[0]
+    with pytest.raises(MaintainerError, match="no case number 61"):
+        scanned.approve(1, keep_numbers=[61])
+    [kept] = scanned.approve(1, keep_numbers=[change.number]).kept
+    assert (kept.id, kept.number) == (change.id, change.number)
+    assert change.id in active_ids(scanned)

@@ -179,3 +179,9 @@ def test_the_trail_and_the_reports_hold_no_ids_or_values(imported, tmp_path):
         assert "mrn9" not in text.lower()
         assert "secret" not in text
         assert not [case for case in patients(60) if f'"{case["temp"]}"' in text]
+
+
+@pytest.mark.sqlite_only
+def test_a_report_holds_the_label_and_column_types_that_a_repeat_needs(scanned):
+    settings = json.loads(scanned.plans()[0].report.with_suffix(".json").read_text())["settings"]
+    assert (settings["label"], settings["columns"]["temp"]) == ("dx", "number")
