@@ -3,12 +3,14 @@
 import re
 from contextlib import contextmanager
 
+import pytest
 from fastapi.testclient import TestClient
 
 from maintainer.web.app import create_app
 from maintainer.workflow import accounts
 
 PASSWORD = "correct horse"
+on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 
 
 class Service:

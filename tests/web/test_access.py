@@ -4,7 +4,7 @@ import re
 import pytest
 from clinic import events, sql
 from fastapi.routing import iter_route_contexts
-from visiting import PASSWORD, form_token, serving, sign_in, submit
+from visiting import PASSWORD, form_token, on_both_databases, serving, sign_in, submit
 
 from maintainer.workflow import accounts
 
@@ -74,6 +74,7 @@ def test_a_client_neither_decides_nor_sees_pages(service):
     assert sign_in(service.stranger(), "client", "").status_code == 401
 
 
+@on_both_databases
 def test_a_sign_in_ends_with_time_signing_out_a_new_password_or_removal(service, clock):
     context = service.workspace.context
     for end in (
@@ -95,6 +96,7 @@ def test_a_new_role_holds_from_the_next_request(service):
     assert submit(browser, "/plans/1/approve").status_code == 403
 
 
+@on_both_databases
 def test_a_token_ends_when_it_is_revoked_or_expires(service, clock):
     revoked, expiring, lasting = service.program(), service.program(days=1), service.program()
     accounts.revoke_token(service.workspace.context, 2)

@@ -1,9 +1,13 @@
 import csv
 import io
+import os
 import time
 
 from clinic import QUICK, edit_definition, events, patients, removals, write_cases
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
+from visiting import on_both_databases
 
 CASES = "/api/bases/clinic/cases"
 
@@ -36,6 +40,8 @@ def add_base_without_ids(workspace):
 
 def test_a_retried_retain_adds_its_cases_once_and_as_typed(service):
     client, body = service.program(), b'{"id": "007", "temp": 38.50, "note": "x", "dx": "flu"}'
+    (abandoned := service.workspace.folder / ".request-killed").mkdir()
+    os.utime(abandoned, (0, 0))
     answers = [client.post(CASES, content=body).json() for _ in range(2)]
     assert [(one["changed"], one["active"]) for one in answers] == [(1, 61), (0, 61)]
     assert exported(client)[-1] == {"id": "007", "temp": "38.50", "note": "x", "dx": "flu"}
@@ -91,6 +97,7 @@ def test_an_engineer_vetoes_and_approves_once_and_any_revision_can_be_exported(s
     assert engineer.get("/api/bases/clinic/scaling").json() == {"temp": [min(temps), max(temps)]}
 
 
+@on_both_databases
 def test_a_search_finds_ids_values_and_conditions_in_the_plans_order(service):
     client, changes = service.program(), service.workspace.show(1, limit=None).changes
 
@@ -105,6 +112,19 @@ def test_a_search_finds_ids_values_and_conditions_in_the_plans_order(service):
     assert found(search="note 1") == [c.id for c in changes if "note 1" in c.values["note"]]
     assert changes[0].id in found(search=changes[0].reason[:12])
     assert found(search="%") == found(action="restore", where="temp above 1") == []
+
+
+def test_any_search_or_condition_gets_an_answer_or_a_reason(service):
+    client = service.program()
+    words = st.sampled_from(["temp", "dx", "above", "is", "38", "%", "_", "\\", "'", "(", "\0"])
+    typed = st.lists(words | st.text(max_size=3), max_size=4).map(" ".join)
+
+    @settings(max_examples=25, deadline=None, derandomize=True, database=None)
+    @given(st.sampled_from(["search", "where", "class"]), typed)
+    def check(field, text):
+        assert client.get("/api/plans/1", params={field: text}).status_code in (200, 400, 422)
+
+    check()
 
 
 def test_a_scan_runs_in_the_background_in_its_askers_name(service):
@@ -123,6 +143,7 @@ def test_a_scan_runs_in_the_background_in_its_askers_name(service):
     assert followed.headers["Location"] == "/plans/2"
 
 
+@on_both_databases
 def test_a_scan_past_its_time_limit_fails_and_the_last_good_one_ages(service, clock):
     add_base_without_ids(service.workspace)
     edit_definition(service.workspace, schedule={"time_limit_minutes": 0.0001})

@@ -2,7 +2,7 @@ import html
 import re
 
 from clinic import active_ids, edit_definition, events, removals, sql
-from visiting import submit
+from visiting import on_both_databases, submit
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
@@ -81,6 +81,7 @@ def test_faulty_settings_and_a_failed_publish_show_on_the_overview(service):
     assert "Did you mean &#39;policy&#39;" in browser.get("/").text
 
 
+@on_both_databases
 def test_only_reports_that_match_the_trail_are_served(service):
     browser, file = service.signed_in("auditor"), service.workspace.plans()[0].report
     assert browser.get(f"/reports/clinic/{file.name}").content == file.read_bytes()
@@ -90,6 +91,7 @@ def test_only_reports_that_match_the_trail_are_served(service):
     assert "does not verify" in browser.get("/audit/verify").text
 
 
+@on_both_databases
 def test_the_trail_can_be_filtered(service, clock):
     clock.advance(days=1)
     browser = service.signed_in()
@@ -105,3 +107,11 @@ def test_the_trail_can_be_filtered(service, clock):
     assert listed(action="reject") == listed(text="%") == [last]
     assert listed(actor="engineer", base="clinic") == [last]
     assert listed(until="2030-05-01")[0] == last - 2
+
+
+def test_an_erased_case_leaves_every_page_and_search(service):
+    browser, gone = service.signed_in(), service.workspace.show(1).changes[0]
+    service.workspace.erase("clinic", gone.id, reason="Consent withdrawn.")
+    for path in ("/plans/1", "/plans/1?search=MRN", f"/bases/clinic/case?number={gone.number}"):
+        answer = browser.get(path)
+        assert (answer.status_code, gone.id in answer.text) == (200, False)

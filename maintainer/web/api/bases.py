@@ -1,7 +1,10 @@
 """Bases: their status and revisions, retaining cases, and exports."""
 
 import os
+import shutil
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, BinaryIO, Literal
@@ -22,6 +25,7 @@ from maintainer.workflow.settings import definition_on_disk
 router = APIRouter(prefix="/api/bases", tags=["bases"])
 Format = Literal["csv", "tsv", "arff", "xlsx", "parquet", "json", "jsonl"]
 _KINDS = {"csv": "text/csv", "tsv": "text/tab-separated-values", "json": "application/json"}
+_ABANDONED_SECONDS = 3600
 _CASE = {"type": "object", "additionalProperties": True}
 _CASES = {"oneOf": [{"type": "array", "items": _CASE}, _CASE]}
 _BODY = {"required": True, "content": {"application/json": {"schema": _CASES}}}
@@ -117,8 +121,13 @@ def get_scaling(visit: Visiting, name: str, revision: int | None = None) -> Scal
 
 
 def _scratch(visit: Visit) -> TemporaryDirectory[str]:
-    """Cases stay on the workspace's own disk, even for a moment."""
-    return TemporaryDirectory(prefix=".request-", dir=visit.workspace.folder)
+    """Cases stay on the workspace's own disk, even for a moment. A killed service's are swept."""
+    folder = visit.workspace.folder
+    for left in folder.glob(".request-*"):
+        with suppress(FileNotFoundError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(left)
+    return TemporaryDirectory(prefix=".request-", dir=folder)
 
 
 def _chunks(opened: BinaryIO) -> Iterator[bytes]:
