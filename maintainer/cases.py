@@ -21,6 +21,7 @@ class Feature:
     name: str
     categories: tuple[str, ...] | None = None
     is_text: bool = False  # its categories are free texts, compared by their words
+    is_date: bool = False  # its numbers are days
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,9 +37,20 @@ class Solver:
     index: Index
     k: int
 
-    def pose(self, problems: Cases, depth: int = CACHED_NEIGHBOURS) -> "Exam":
-        """Prepare to answer cases that the solver has not seen."""
-        return Exam(self, problems, Graph(self.index, problems.values, max(depth, self.k)))
+    def pose(
+        self,
+        problems: Cases,
+        depth: int = CACHED_NEIGHBOURS,
+        *,
+        apart: tuple[Ints, Ints] | None = None,
+    ) -> "Exam":
+        """Prepare to answer cases that the solver has not seen.
+
+        `apart` gives the problems' groups and the cases': none is answered from its own group.
+        """
+        return Exam(
+            self, problems, Graph(self.index, problems.values, max(depth, self.k), apart=apart)
+        )
 
 
 @dataclass(frozen=True, eq=False)

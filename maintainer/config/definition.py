@@ -12,7 +12,7 @@ from maintainer.config.measure import Similarity
 from maintainer.config.objective import Objective
 from maintainer.config.schedule import BaseSchedule
 
-ColumnType = Literal["number", "category", "date", "ignore"]
+ColumnType = Literal["number", "category", "date", "text", "ignore"]
 
 
 class Clustering(Settings):
@@ -49,6 +49,7 @@ class ScanSettings(Settings):
     policy: str = "auto"
     objective: str = "smallest"
     seed: int = Field(default=0, ge=0, lt=2**32)
+    headroom: Share = 0.04  # the share of new cases that a plan must bear before the next one
     master_symptoms: tuple[Condition, ...] = ()
     guards: Guards = Guards()
     clustering: Clustering = Clustering()

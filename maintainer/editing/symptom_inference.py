@@ -14,7 +14,7 @@ from maintainer.config import Condition
 
 SYMPTOMS = 3
 LEAST_INDEX = 0.1
-LEAST_CASES = 5  # a category or tail with fewer would describe single patients
+LEAST_CASES = 10  # a category or tail with fewer would describe single patients
 QUANTILES = np.linspace(0.025, 0.975, 39)
 
 
@@ -30,6 +30,8 @@ def infer_symptoms(cases: Cases) -> tuple[list[Condition], Ints]:
     offers = []
     for feature, column in zip(cases.features, cases.values.T, strict=True):
         known = ~np.isnan(column)
+        if feature.is_text or feature.is_date:
+            continue
         if (known & unusual).any() and (known & ~unusual).any():
             weights = np.where(unusual, 1 / unusual.sum(), -1 / (~unusual).sum())[known]
             search = _best_bounds if feature.categories is None else _best_categories

@@ -34,7 +34,7 @@ def to_cases(
             features.append(Feature(name, tuple(keys), is_text=kind != "category"))
             row[:] = np.where(codes < 0, np.nan, codes)[order]
         else:
-            features.append(Feature(name))
+            features.append(Feature(name, is_date=kind == "date"))
             row[:] = quantity_values(table, name, kind, definition)[order]
     labels, classes = class_codes(table.columns[definition.label], definition)
     subjects = None

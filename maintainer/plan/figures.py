@@ -37,7 +37,9 @@ class Comparison(Value):
 class GuardResult(Value):
     """One guard's verdict. `detail` is a sentence for a reader who knows no statistics."""
 
-    guard: Literal["accuracy", "balanced accuracy", "recall", "neighbours", "headline", "size"]
+    guard: Literal[
+        "accuracy", "balanced accuracy", "recall", "neighbours", "headline", "size", "served"
+    ]
     label: str | None = None
     passed: bool
     detail: str
@@ -75,11 +77,16 @@ class Alternative(Value):
 
 
 class Standing(Value):
-    """A kept set scored on the cases that arrived after it was chosen."""
+    """A kept set that was chosen earlier, scored on the base as it is now."""
 
-    comparison: Comparison
+    comparison: Comparison | None  # on the cases that arrived since, if any did
+    served: Comparison | None = None  # with those arrivals, on every case; this flatters
     guards: list[GuardResult]
 
     @property
     def passed(self) -> bool:
         return all(guard.passed for guard in self.guards)
+
+    @property
+    def passed_on_newer(self) -> bool:
+        return all(guard.passed for guard in self.guards if guard.guard != "served")

@@ -1,7 +1,7 @@
 """One training set: the candidates fitted on it, and their answers to its held-out cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +30,15 @@ class Candidate:
     steps: tuple[Step, ...]
     share: float | None = None  # of the cases that the last step is given; None is its own cut
     holds_ranges: bool = False  # also keep each feature's least and greatest case
+    has_grown: bool = False  # also keep some cases by lot, as new arrivals would be
+
+    @lazy
+    def grown(self) -> "Candidate":
+        return replace(self, has_grown=True)
 
     def __hash__(self) -> int:
-        return hash((self.policy, self.share, self.holds_ranges))  # steps are slow to hash
+        # Steps are slow to hash, and the rest nearly always tells candidates apart.
+        return hash((self.policy, self.share, self.holds_ranges, self.has_grown))
 
 
 class Answers(NamedTuple):
@@ -77,7 +83,7 @@ class Attempt:
         self.exam = self.hood.solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
-        self._by_cut: dict[tuple[Schedule, int, bool, bool], Answers] = {}
+        self._by_cut: dict[tuple[Schedule, int, bool, bool, bool], Answers] = {}
         self._answers: dict[tuple[Candidate, bool], Answers] = {}
 
     @lazy
@@ -86,10 +92,18 @@ class Attempt:
             return self._protected
         return np.asarray(self._protected | (self.hood.clusters.roles == PIVOT))
 
+    @lazy
+    def _arrivals(self) -> Ints:
+        rows, settings = np.flatnonzero(self.hood.cases.distinct), self.hood.settings
+        lots = np.random.default_rng([settings.seed, len(rows)])
+        return lots.permutation(rows)[: round(settings.headroom * len(rows))]
+
     def rehearse(self, candidates: Sequence[Candidate]) -> Results:
         """Run and test candidates; return all that this attempt, made elsewhere, would adopt."""
         for candidate in candidates:
             self.answers(candidate)
+            if self.hood.settings.headroom:
+                self.answers(candidate.grown)
         self.hood.forget()
         return dict(self._schedules), dict(self._answers)
 
@@ -113,6 +127,8 @@ class Attempt:
     def kept(self, candidate: Candidate) -> Mask:
         kept = np.ones(len(self.rows), bool)
         kept[self.removed(candidate)] = False
+        if candidate.has_grown:
+            kept[self._arrivals] = True
         return with_range_holders(self.hood.cases, kept) if candidate.holds_ranges else kept
 
     def answers(self, candidate: Candidate, *, rescaled: bool = False) -> Answers:
@@ -120,7 +136,8 @@ class Attempt:
         if found := self._answers.get((candidate, rescaled)):
             return found
         schedule = self.schedule(candidate.steps)
-        key = (schedule, schedule.cut_for(candidate.share), candidate.holds_ranges, rescaled)
+        cut = schedule.cut_for(candidate.share)
+        key = (schedule, cut, candidate.holds_ranges, candidate.has_grown, rescaled)
         if key not in self._by_cut:
             self._by_cut[key] = self.answers_of(self.kept(candidate), rescaled=rescaled)
         return self._answers.setdefault((candidate, rescaled), self._by_cut[key])
@@ -155,4 +172,4 @@ def _staying(lists: Ints, kept: Mask) -> tuple[float, float]:
                 listed += 1
                 staying += kept[lists[query, j]]
                 nearest += j == 0 and kept[lists[query, j]]
-    return staying / listed, nearest / len(lists)
+    return staying / max(listed, 1), nearest / len(lists)

@@ -48,7 +48,18 @@ class Ballot:
     @cached_property
     def assured(self) -> Floats:
         """Each accuracy gain less its standard error, averaged with the sizes on either side."""
-        own = self.scores.gains[:, ACCURACY] - self.scores.errors[:, ACCURACY]
+        return self._smoothed(self.scores)
+
+    @cached_property
+    def lasting(self) -> Floats:
+        """The same once new cases have come in, unpruned. They can swamp a very small base."""
+        if not self.trial.settings.headroom:
+            return self.assured
+        grown = [candidate.grown for candidate in self.candidates]
+        return np.minimum(self.assured, self._smoothed(self.trial.compare(self.tests, grown)[0]))
+
+    def _smoothed(self, scores: Scores) -> Floats:
+        own = scores.gains[:, ACCURACY] - scores.errors[:, ACCURACY]
         joined = np.array(
             [
                 larger.steps == smaller.steps and None not in (larger.share, smaller.share)
@@ -66,15 +77,15 @@ class Ballot:
         least = -self.trial.settings.guards.accuracy_loss - SLACK
         doubly = self.scores.gains[:, ACCURACY] - 2 * self.scores.errors[:, ACCURACY]
         is_fine = np.array([self.field.has_fine_sizes(c.policy) for c in self.candidates])
-        return np.asarray(self.passes & (self.assured >= least) & (is_fine | (doubly >= least)))
+        return np.asarray(self.passes & (self.lasting >= least) & (is_fine | (doubly >= least)))
 
     def merits(self, objective: Objective) -> Floats:
         """Rate the candidates under an objective; less is better."""
         if objective.kind == "smallest":
-            return self.shares - SHARE_A_POINT * self.assured
+            return self.shares - SHARE_A_POINT * self._distinct_share * self.assured
         if objective.kind == "budget":
             return -self.assured - BUDGET_POINTS * self.shares / self._budget(objective)
-        return self.shares / 100 - self.assured
+        return self.shares / self._distinct_share / 100 - self.assured
 
     def choose(self, objective: Objective, fits: Callable[[Candidate], bool]) -> Candidate:
         """Return the best candidate that passes or, where none does, the one to be blocked.
@@ -119,6 +130,11 @@ class Ballot:
     def _try(self, candidate: Candidate, rescaled: bool) -> tuple[bool, float]:
         scores, [share] = self.trial.compare(self.tests, [candidate], rescaled=rescaled)
         return bool(self.trial.judge.passes(scores)[0]), share
+
+    @cached_property
+    def _distinct_share(self) -> float:
+        """Sizes are weighed against the distinct cases, so that repeated rows change no choice."""
+        return float(self.trial.evidence.cases.distinct.mean())
 
     def _budget(self, objective: Objective) -> float:
         size = len(self.trial.evidence.cases)

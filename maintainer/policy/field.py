@@ -45,9 +45,11 @@ class Field:
             {name: catalogue[name] for name in names},
             objective,
             catalogue[SYMPTOM_POLICY].steps if opens else (),
-            # To one nearest neighbour a copy adds nothing, so no competitor need carry it.
-            drops_copies=bool(requested.competitors) and settings.reasoner.k == 1,
-            budget_share=(budget,) if objective.kind == "budget" and budget < 1 else (),
+            # To one nearest neighbour a copy adds nothing, yet it would vouch for its original.
+            drops_copies=settings.reasoner.k == 1 and not cases.distinct.all(),
+            budget_share=(budget,)
+            if objective.kind == "budget" and budget < FINE_SIZES[-1]
+            else (),
         )
 
     def candidates(self, opening: tuple[Step, ...]) -> list[Candidate]:

@@ -58,27 +58,27 @@ class Judge:
             results.append(GuardResult(guard="neighbours", passed=passed, detail=detail))
         return results
 
-    def clear_verdicts(self, scores: Scores, *, with_recalls: bool) -> list[GuardResult]:
+    def clear_verdicts(
+        self, scores: Scores, *, with_recalls: bool, is_flattered: bool = False
+    ) -> list[GuardResult]:
         """Judge a second opinion on one candidate: it fails only a guard that it clearly misses.
 
         That takes a loss past the limit by more than chance explains, and more than one case.
+        Where the test flatters the candidate already, accuracy gets no allowance for chance.
         """
-        losses, errors = -scores.gains[0], scores.errors[0]
+        losses, errors = -scores.gains[0], scores.errors[0].copy()
+        errors[ACCURACY] *= not is_flattered
         sizes = scores.class_sizes
         cases = np.array([sizes.sum(), sizes.sum(), *sizes])
         fails = (losses - SIGNIFICANT * errors > self.limits + SLACK) & (losses * cases > 101)
         measures = np.flatnonzero(~np.isnan(scores.before[: None if with_recalls else RECALLS]))
-        rule = "the limit is a loss of {}, beyond the {:.1f} that chance can explain"
-        return [
-            self._result(
-                scores,
-                0,
-                m,
-                not fails[m],
-                rule.format(_points(self.limits[m]), SIGNIFICANT * errors[m]),
-            )
-            for m in measures.tolist()
-        ]
+
+        def rule(measure: int) -> str:
+            chance = SIGNIFICANT * errors[measure]
+            beyond = f", beyond the {chance:.1f} that chance can explain" if chance else ""
+            return f"the limit is a loss of {_points(self.limits[measure])}{beyond}"
+
+        return [self._result(scores, 0, m, not fails[m], rule(m)) for m in measures.tolist()]
 
     def _keeps_neighbours(self, scores: Scores) -> Mask:
         least = 100 * (self.guards.min_neighbours_kept or 0)

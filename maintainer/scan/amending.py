@@ -10,11 +10,12 @@ import numpy as np
 
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
-from maintainer.config import ScanSettings
+from maintainer.config import Objective, ScanSettings
 from maintainer.plan.proposal import Proposal
 from maintainer.policy.attempt import Attempt, with_range_holders
 from maintainer.policy.trial import Trial
 from maintainer.scan.changes import list_changes
+from maintainer.scan.deciding import budget_verdicts
 from maintainer.scan.effects import effects
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
@@ -60,7 +61,8 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     changes = list_changes(
         attempt.hood, active, kept, lambda rows: [reasons[n] for n in numbers[rows].tolist()]
     )
-    guards, others = measurement.verdicts(), int((kept & ~planned & ~vetoed).sum())
+    guards = measurement.verdicts() + budget_verdicts(Objective.parse(old.objective), kept)
+    others = int((kept & ~planned & ~vetoed).sum())
     passes, notes = all(guard.passed for guard in guards), list(old.notes)
     if others:
         notes.append(f"{others:,} more cases stay with the vetoed ones, or a guard would fail.")

@@ -50,11 +50,23 @@ def decide(
     if not trial.is_measurable:
         return Decision(trial, WHOLE, np.ones(len(evidence.cases), bool), [])
     outcome = hold_contest(trial, screened(trial, field), progress)
-    choosing = [trial.attempt(split).kept(outcome.chosen) for split, _ in outcome.ballot.tests]
-    measurement = Measurement(trial, choosing, outcome.outer_kept)
-    kept = _within_cap(trial, outcome.chosen)
-    guards = measurement.verdicts() + budget_verdicts(field.objective, kept)
-    return Decision(trial, outcome.chosen, kept, guards, outcome.ballot, measurement)
+    decision = _measured(trial, outcome.ballot, outcome.chosen, outcome.outer_kept)
+    is_standing = np.array_equal(decision.kept, evidence.active) and not evidence.active.all()
+    if is_standing and not decision.passes and field.objective.kind != "budget":
+        whole = [np.ones_like(kept) for kept in outcome.outer_kept]
+        return _measured(trial, outcome.ballot, WHOLE, whole)  # nothing smaller passes: restore
+    return decision
+
+
+def _measured(trial: Trial, ballot: Ballot, chosen: Candidate, outer_kept: list[Mask]) -> Decision:
+    choosing = [trial.attempt(split).kept(chosen) for split, _ in ballot.tests]
+    spared = _spared_by_cap(trial, chosen)
+    measurement = Measurement(trial, choosing, outer_kept).widened(
+        lambda attempt, kept: kept | spared[attempt.rows]
+    )
+    kept = trial.attempt(None).kept(chosen) | spared
+    guards = measurement.verdicts() + budget_verdicts(ballot.field.objective, kept)
+    return Decision(trial, chosen, kept, guards, ballot, measurement)
 
 
 def textbook(evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> Mask:
@@ -74,16 +86,16 @@ def budget_verdicts(objective: Objective, kept: Mask) -> list[GuardResult]:
     if objective.kind != "budget":
         return []
     size, most = int(kept.sum()), objective.most_cases(len(kept))
-    detail = f"The base would hold {size:,} cases; the budget is {most:,}."
+    detail = f"The base would hold {size:,} labelled cases; the budget is {most:,}."
     return [GuardResult(guard="size", passed=size <= most, detail=detail)]
 
 
-def _within_cap(trial: Trial, chosen: Candidate) -> Mask:
-    """Spare the active cases that the policy removes last, so that one plan stays in its cap."""
+def _spared_by_cap(trial: Trial, chosen: Candidate) -> Mask:
+    """Return the active cases that the policy removes last, so that one plan stays in its cap."""
     attempt, active = trial.attempt(None), trial.evidence.active
-    kept, cap = attempt.kept(chosen), trial.settings.guards.max_removed_share
+    spared, cap = np.zeros_like(active), trial.settings.guards.max_removed_share
     if cap is not None:
         removed = attempt.removed(chosen)
-        leaving = removed[active[removed] & ~kept[removed]]
-        kept[leaving[int(cap * active.sum() + 1e-9) :]] = True
-    return kept
+        leaving = removed[active[removed] & ~attempt.kept(chosen)[removed]]
+        spared[leaving[int(cap * active.sum() + 1e-9) :]] = True
+    return spared

@@ -1,9 +1,13 @@
 """What a scan needs of its evidence."""
 
+import numpy as np
+
 from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.similarity import check_similarity
+
+LARGEST = 1e150  # beyond this, squares overflow
 
 
 def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
@@ -18,5 +22,10 @@ def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
     for name in settings.guards.classes:
         if name.casefold() not in known:
             raise SettingsError(f"guards.classes: {unknown('class', name, cases.classes)}")
+    magnitudes = np.fmax.reduce(np.abs(cases.values))
+    extreme = (magnitudes > LARGEST) | ((magnitudes > 0) & (magnitudes < 1 / LARGEST))
+    if extreme.any():
+        name = cases.features[extreme.argmax()].name
+        raise InputError(f"The numbers in {name!r} are too large or too small. Change their unit.")
     check_similarity(settings.similarity, cases.features)
     return evidence if has_label.all() else evidence.take(has_label)

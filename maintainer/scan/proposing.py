@@ -43,7 +43,7 @@ def propose(
         objective=settings.objective,
         protected=int(evidence.protected.sum()),
         vetoed=0,
-        blocked=len(changes) > 0 and not decision.passes,
+        blocked=not decision.passes,
         guards=decision.guards,
         range_holders=int(attempt.kept(chosen)[attempt.removed(chosen)].sum()),
         competitors=competitors(ballot, chosen) if ballot else [],
@@ -80,6 +80,8 @@ def _notes(decision: Decision) -> list[str]:
     if ballot is None:
         if len(trial.evidence.cases.classes) == 1:
             return ["The base has one class, so no loss could be seen. It stays whole."]
+        if trial.design.groups.max() + 1 < 2 * trial.design.folds:
+            return [f"Too few distinct cases for {trial.design.folds} folds. The base stays whole."]
         return [
             f"No class has {guards.measurable_size} cases that are neither twins nor of one"
             " subject, so no loss could be measured. The base stays whole."

@@ -2,42 +2,84 @@
 
 import numpy as np
 
-from maintainer.arrays import Mask
-from maintainer.cases import UNLABELLED, Evidence
+from maintainer.arrays import Ints, Mask
+from maintainer.cases import UNLABELLED, Cases, Evidence
 from maintainer.config import ScanSettings
-from maintainer.evaluation import BALANCED, RECALLS, groups_of, score
+from maintainer.evaluation import BALANCED, Scores, groups_of, score
 from maintainer.plan.figures import Standing
 from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
-from maintainer.reasoning import Reasoner
+from maintainer.reasoning import Exam, Reasoner
+
+SERVED_SAMPLE = 50_000
 
 
 def score_standing(
     evidence: Evidence, settings: ScanSettings, kept: Mask, newer: Mask
 ) -> Standing | None:
-    """Put the newer cases to the kept older ones, and to all the older ones.
+    """Test a kept set twice: as it was chosen, on the newer cases; and as it is served now.
 
     A few cases say little, so a guard fails here only where it is clearly missed.
     """
-    cases, has_label = evidence.cases, evidence.cases.labels != UNLABELLED
-    older, problems = has_label & ~newer, cases.take(has_label & newer)
-    if not len(problems) or not kept[older].any():
+    has_label = evidence.cases.labels != UNLABELLED
+    cases, kept, newer = evidence.cases.take(has_label), kept[has_label], newer[has_label]
+    if not kept.any() or (kept.all() and not newer.any()):
         return None
-    exam = Reasoner.of(settings).fit(cases.take(older)).pose(problems, WATCHED_NEIGHBOURS)
-    before, after = (Answers.of(exam, among[older]) for among in (older, kept))
-    scores = score(
-        np.array([before.solved, after.solved], np.int8),
-        1,
-        problems.labels,
-        groups_of(problems),
-        problems.class_sizes() >= settings.guards.measurable_size,
-        100 * np.array([after.neighbours_kept]),
+    judge, groups = Judge.of(settings.guards, cases.classes), groups_of(cases)
+    served = _as_served(cases, groups, settings, kept, newer)
+    verdicts = judge.clear_verdicts(served, with_recalls=True, is_flattered=True)
+    guards = [
+        verdict.model_copy(update={"guard": "served", "detail": f"As served: {verdict.detail}"})
+        for verdict in verdicts
+    ]
+    comparison = None
+    if newer.any() and kept[~newer].any():
+        on_newer = _on_newer(cases, groups, settings, kept, newer)
+        guards = judge.clear_verdicts(on_newer, with_recalls=True) + guards
+        comparison = on_newer.comparison(0, cases.classes)
+    return Standing(
+        comparison=comparison, served=served.comparison(0, cases.classes), guards=guards
     )
-    if np.isnan(scores.before[RECALLS:]).sum() > len(cases.classes) - 2:
+
+
+def _on_newer(
+    cases: Cases, groups: Ints, settings: ScanSettings, kept: Mask, newer: Mask
+) -> Scores:
+    """Put the newer cases to the kept older ones, and to all the older ones."""
+    solver = Reasoner.of(settings).fit(cases.take(~newer))
+    exam = solver.pose(cases.take(newer), WATCHED_NEIGHBOURS, apart=(groups[newer], groups[~newer]))
+    return _scores(exam, Answers.of(exam, kept[~newer]), groups[newer], settings)
+
+
+def _as_served(
+    cases: Cases, groups: Ints, settings: ScanSettings, kept: Mask, newer: Mask
+) -> Scores:
+    """Put every case to the rest of the kept ones, new arrivals among them, and to all the rest.
+
+    This finds what newer cases alone cannot: a one-sided batch that swamps a small base, or a hole
+    where a kept case was struck. It flatters, for the kept set was chosen on most of these cases,
+    and a chosen case counts as solved.
+    """
+    rows = np.sort(np.random.default_rng(settings.seed).permutation(len(cases))[:SERVED_SAMPLE])
+    solver = Reasoner.of(settings).fit(cases)
+    exam = solver.pose(cases.take(rows), WATCHED_NEIGHBOURS, apart=(groups[rows], groups))
+    is_chosen = np.isin(cases.originals[rows], cases.originals[kept & ~newer]) & ~kept.all()
+    after = Answers.of(exam, kept, exam.solved(kept) | is_chosen)
+    return _scores(exam, after, groups[rows], settings)
+
+
+def _scores(exam: Exam, after: Answers, groups: Ints, settings: ScanSettings) -> Scores:
+    problems, before = exam.problems, exam.solved(np.ones(len(exam.solver.cases), bool))
+    measurable = problems.class_sizes() >= settings.guards.measurable_size
+    solved, neighbours = (
+        np.array([before, after.solved], np.int8),
+        np.array([after.neighbours_kept]),
+    )
+    scores = score(solved, 1, problems.labels, groups, measurable, 100 * neighbours)
+    if measurable.sum() < 2:
         scores.before[BALANCED] = np.nan  # one class alone balances nothing
-    verdicts = Judge.of(settings.guards, cases.classes).clear_verdicts(scores, with_recalls=True)
-    return Standing(comparison=scores.comparison(0, cases.classes), guards=verdicts)
+    return scores
 
 
 def floor_breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> list[str]:

@@ -9,18 +9,29 @@ from maintainer.similarity.measure import NO_ROW, Index, Neighbours
 from maintainer.workers import has_cluster, spread
 
 CLUSTER_BLOCK = 32_768  # queries a task
+LARGEST_GROUP = 256  # a query with more of its own group around it than this finds nothing
 
 
 class Graph:
     """Answers many searches of the same queries among different subsets of the cases."""
 
-    def __init__(self, index: Index, queries: Floats, depth: int, skip: Ints | None = None) -> None:
-        self.index, self.queries, self.depth, self.skip = index, queries, depth, skip
+    def __init__(
+        self,
+        index: Index,
+        queries: Floats,
+        depth: int,
+        skip: Ints | None = None,
+        *,
+        apart: tuple[Ints, Ints] | None = None,
+    ) -> None:
+        """`apart` gives the queries' groups and the cases'; a query finds none of its own."""
+        self.index, self.queries, self.depth = index, queries, depth
+        self._skip, self._apart = skip, apart
 
     @lazy
     def lists(self) -> Neighbours:
         """Each query's `depth` nearest among all the cases."""
-        return self._search(self.queries, self.depth, None, self.skip)
+        return self._search(np.arange(len(self.queries)), self.depth, None)
 
     def nearest(self, k: int, among: Mask, asked: Ints | None = None) -> Neighbours:
         """Return what the index would, for the queries `asked` or for all. Do not change it."""
@@ -30,16 +41,34 @@ class Graph:
         found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
         short = np.flatnonzero(_pick(*self.lists, among, asked, *found))
         if len(short):
-            skip = None if self.skip is None else self.skip[asked[short]]
-            exact = self._search(self.queries[asked[short]], k, among, skip)
-            found.rows[short], found.distances[short] = exact
+            found.rows[short], found.distances[short] = self._search(asked[short], k, among)
         return found
 
-    def _search(self, queries: Floats, k: int, among: Mask | None, skip: Ints | None) -> Neighbours:
-        if len(queries) <= CLUSTER_BLOCK or not has_cluster():
-            return _search_block(self.index, (queries, k, among, skip))
-        parts = [slice(i, i + CLUSTER_BLOCK) for i in range(0, len(queries), CLUSTER_BLOCK)]
-        blocks = [(queries[part], k, among, None if skip is None else skip[part]) for part in parts]
+    def _search(self, asked: Ints, k: int, among: Mask | None, spare: int = 1) -> Neighbours:
+        if self._apart is None:
+            return self._search_index(asked, k, among)
+        rows, distances = self._search_index(asked, k + spare, among)
+        is_own = (self._apart[1][rows] == self._apart[0][asked, None]) & (rows != NO_ROW)
+        others = np.argsort(is_own, axis=1, kind="stable")[:, :k]
+        found = Neighbours(
+            np.take_along_axis(np.where(is_own, NO_ROW, rows), others, axis=1),
+            np.take_along_axis(np.where(is_own, np.inf, distances), others, axis=1),
+        )
+        crowded = np.flatnonzero(is_own.sum(axis=1) > spare)
+        if len(crowded) and spare < LARGEST_GROUP:
+            deeper = self._search(asked[crowded], k, among, 16 * spare)
+            found.rows[crowded], found.distances[crowded] = deeper
+        return found
+
+    def _search_index(self, asked: Ints, k: int, among: Mask | None) -> Neighbours:
+        count = -(-len(asked) // CLUSTER_BLOCK) if has_cluster() else 1
+        parts = np.array_split(asked, count) if count > 1 else [asked]
+        blocks = [
+            (self.queries[part], k, among, None if self._skip is None else self._skip[part])
+            for part in parts
+        ]
+        if len(blocks) == 1:
+            return _search_block(self.index, blocks[0])
         rows, distances = zip(*spread(_search_block, self.index, blocks), strict=True)
         return Neighbours(np.concatenate(rows), np.concatenate(distances))
 

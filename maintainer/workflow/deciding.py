@@ -111,7 +111,7 @@ def _failures(context: Context, head: Head, record: PlanRecord, proposal: Propos
         raise RefusedError(list_faults(f"Plan {record.plan.id} no longer holds", broken))
     standing = score_on_newer(evidence, head.definition, kept, record.run.revision)
     newer = [guard.detail for guard in standing.guards if not guard.passed] if standing else []
-    return failures + [f"On the cases retained since the scan: {detail}" for detail in newer]
+    return failures + [f"With the cases retained since the scan: {detail}" for detail in newer]
 
 
 def _require_protection(

@@ -24,7 +24,6 @@ from maintainer.workflow.standing import breaches, kept_after, score_on_newer
 from maintainer.workflow.vanishing import Vanishing
 
 GROWTH_OF_ACTIVE = 0.1
-GROWTH_OF_EVIDENCE = 0.04  # or a base reduced to a twentieth would ask every night
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class Situation:
 
     @cached_property
     def standing(self) -> Standing | None:
-        """The standing base, scored on the cases retained since it was chosen."""
+        """The standing base, scored on the cases retained since it was chosen and as served."""
         chosen_at = self.head.revision.chosen_at
         if chosen_at is None:
             return None
@@ -163,26 +162,30 @@ class Situation:
         arrivals, revision = self.past.arrivals, self.head.revision
         return arrivals > 0 and (
             round(arrivals / GROWTH_OF_ACTIVE) >= revision.active - arrivals
-            and round(arrivals / GROWTH_OF_EVIDENCE) >= revision.evidence
+            # A tenth alone would have a base that was reduced to a twentieth ask every night.
+            and arrivals >= round(self.settings.headroom * revision.evidence, 6)
         )
 
     def _failure(self, planning: Run) -> str | None:
         waiting = self.past.waiting
-        if waiting and not waiting.plan.blocked and self._fails(self._kept_by(waiting), planning):
-            return f"Plan {waiting.plan.id} fails the guards on cases retained since its scan."
+        if waiting and not waiting.plan.blocked:
+            scored = self._scored(self._kept_by(waiting), planning)
+            if scored and not scored.passed:
+                return f"Plan {waiting.plan.id} fails the guards with the cases retained since."
         if not self.standing_fails:
             return None
         # A failure that the last plan already answered counts again only on yet newer cases.
         answered = (
             planning.standing_failed and (self.head.revision.chosen_at or 0) < planning.revision
         )
-        if answered and (waiting or not self._fails(self.evidence.active, planning)):
-            return None
+        if answered:
+            scored = None if waiting else self._scored(self.evidence.active, planning)
+            if scored is None or scored.passed_on_newer:
+                return None
         return "The standing base no longer passes the guards."
 
-    def _fails(self, kept: Mask, since: Run) -> bool:
-        standing = score_on_newer(self.evidence, self.settings, kept, since.revision)
-        return standing is not None and not standing.passed
+    def _scored(self, kept: Mask, since: Run) -> Standing | None:
+        return score_on_newer(self.evidence, self.settings, kept, since.revision)
 
     def _kept_by(self, record: PlanRecord) -> Mask:
         with self.context.store.reading() as session:

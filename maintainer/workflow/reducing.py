@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import combinations
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def reduce_file(
     from maintainer import scan
 
     proposal = scan.propose(evidence, definition, catalogue, partial(progress, "Scanning"))
-    findings, status = proposal.findings, plans.status_of(proposal)
+    findings, status = proposal.findings, _status(proposal)
     ids = dict(enumerate(table.ids.take(order).to_pylist(), 1))
     _write_report(intake, definition, evidence, proposal, ids, files)
     if status != "blocked":
@@ -65,6 +66,11 @@ def reduce_file(
         warnings=list(guess.warnings),
         failures=plans.failed_guards(findings) if status == "blocked" else [],
     )
+
+
+def _status(proposal: Proposal) -> Literal["pending", "blocked", "unchanged"]:
+    """A file that cannot be brought within its budget is blocked, though nothing would change."""
+    return "blocked" if proposal.findings.blocked else plans.status_of(proposal)
 
 
 def _report_files(page: Path) -> list[Path]:
@@ -98,7 +104,7 @@ def _write_report(
         description=definition.description,
         time=utc_now(),
         actor=system_user("cli").name,
-        status=plans.status_of(proposal),
+        status=_status(proposal),
         outcome=Planned(proposal.findings, proposal.changes),
         loosened=settings.loosened(None, definition),
         provenance=reporting.provenance(reporting.hash_of(evidence), definition),

@@ -19,9 +19,9 @@ def kept_after(evidence: Evidence, changes: Changes) -> Mask:
 def score_on_newer(
     evidence: Evidence, settings: ScanSettings, kept: Mask, chosen_at: int
 ) -> Standing | None:
-    """Score the kept cases on those that arrived after a revision, if any did."""
+    """Score the kept cases on those that arrived after a revision, and as they are served."""
     newer = evidence.arrived > chosen_at
-    if not newer.any():
+    if kept.all() and not newer.any():
         return None
     from maintainer import scan
 

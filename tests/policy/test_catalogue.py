@@ -29,7 +29,7 @@ def test_every_step_is_carried_out_and_auto_runs_every_policy():
 def test_a_users_policy_composes_steps(tmp_path):
     steps = '[[steps]]\nstep = "enn"\nk = 5\n[[steps]]\nstep = "cnn"\n'
     (tmp_path / "mine.toml").write_text(steps)
-    evidence = Evidence.fresh(mixed(150, gap=1.5))
+    evidence = Evidence.fresh(mixed(150, gap=1.5, messy=False))
 
     proposal = scan.propose(evidence, settings_of(policy="mine"), load_catalogue(tmp_path))
 

@@ -60,11 +60,12 @@ def test_the_never_pruned_base_is_restored_if_nothing_smaller_passes(evidence, p
     assert strict.findings.after == len(evidence.cases)
 
 
-def test_repeated_rows_hide_no_loss():
-    once = mixed(150, messy=False)
+@pytest.mark.parametrize(("policy", "seed"), [("auto", 0), ("auto", 1), ("enn", 2), ("cnn", 3)])
+def test_repeated_rows_hide_no_loss(policy, seed):
+    once = mixed(150, seed, gap=1.5, messy=False)
     twice = replace(once.take(np.repeat(np.arange(150), 2)), numbers=np.arange(1, 301))
 
-    single, double = (propose(cases).findings for cases in (once, twice))
+    single, double = (propose(cases, policy=policy).findings for cases in (once, twice))
 
     assert double.after == single.after < 150
     for figure in ("before", "after", "standard_error"):
@@ -200,6 +201,49 @@ def test_a_kept_set_fails_on_newer_cases_from_a_region_that_it_gave_up():
 
     assert passes(rows % 5 == 0)
     assert not passes(rows < 40)
+
+
+def test_a_small_base_fails_as_served_once_a_one_sided_batch_swamps_it():
+    cases = mixed(600, classes=2, gap=1.2, messy=False)
+    rows = np.arange(600)
+    newer = (rows >= 450) & (cases.labels == 0)
+    evidence = Evidence.fresh(cases).take((rows < 450) | newer)
+    older = evidence.take(np.arange(450))
+    kept = np.append(kept_by(propose(older), older), np.ones(newer.sum(), bool))
+
+    standing = scan.score_standing(evidence, settings_of(), kept, np.arange(len(kept)) >= 450)
+
+    assert standing.passed_on_newer
+    assert not standing.passed
+
+
+def test_a_base_fails_as_served_where_a_struck_case_has_left_a_hole():
+    cases = on_a_line("a" * 20 + "b" * 20 + "a" * 20, [*range(20), *range(30, 50), *range(60, 80)])
+    evidence, rows = Evidence.fresh(cases), np.arange(60)
+
+    def passes(kept):
+        return scan.score_standing(evidence, settings_of(), np.isin(rows, kept), rows < 0).passed
+
+    assert passes([10, 30, 50])
+    assert not passes([10, 30])
+
+
+def test_a_follow_up_visit_is_not_answered_from_the_same_patient():
+    positions, labels = [*range(40), *np.arange(40) + 0.1], "ab" * 40
+    evidence = Evidence.fresh(cases_of(positions, labels, subjects=np.arange(80) % 40))
+    newer = np.arange(80) >= 40
+
+    standing = scan.score_standing(evidence, settings_of(), newer | (np.arange(80) < 6), newer)
+
+    assert standing.comparison.accuracy.before == 0
+
+
+def test_an_overridden_base_that_still_fails_is_offered_back_whole(evidence):
+    given = {"policy": "random", "guards": {"min_neighbours_kept": 0.9}}
+
+    again = propose(committed(propose(evidence, **given), evidence), **given).findings
+
+    assert (again.policy, again.after, again.blocked) == ("never-pruned", 450, False)
 
 
 def test_a_guard_for_a_class_that_does_not_exist_is_an_error(evidence):
