@@ -182,6 +182,8 @@ def _out_of_reach(context: Context, head: Head) -> Iterator[str]:
         yield f"Backups: {', '.join(found)}."
     if head.definition.source:
         yield "The source, which is never written to. Its rows for these cases are passed over."
+    if head.definition.target and head.definition.target.table:
+        yield "Old rows in the free pages and logs of the target's database."
     if context.store.file is None:
         yield "The PostgreSQL server's write-ahead log, replicas and backups."
     yield "The files that the cases came from, earlier exports, and any copy or disk snapshot."

@@ -132,8 +132,9 @@ class PlanInfo:
     reason: str
     override: str
     revision: int | None  # the one that its commit made
-    kept: list[Kept] = field(default_factory=list, kw_only=True)  # by the call that returned this
-    warnings: list[str] = field(default_factory=list, kw_only=True)
+    # These two tell of the call that returned this, and not of the plan.
+    kept: list[Kept] = field(default_factory=list, kw_only=True, compare=False)
+    warnings: list[str] = field(default_factory=list, kw_only=True, compare=False)
 
 
 @dataclass(frozen=True)

@@ -1,30 +1,27 @@
 """The commands, in Python. Each method loads its use case on first call, to keep start-up quick."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from maintainer.config import Condition, Reading
-from maintainer.errors import InputError
+from maintainer.config import Reading
 from maintainer.store.changes import ChangeFilter
 from maintainer.store.trail import Actor
 from maintainer.workflow import results
+from maintainer.workflow.case_commands import CaseCommands, Cases, as_ids
 from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
 from maintainer.workflow.layout import Layout, Placement
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
-    from maintainer.workflow.selecting import Selection
 
 File = str | os.PathLike[str]
-Cases = str | int | Iterable[str | int]
-Where = str | Condition | Sequence[str | Condition]
 
 
-class Workspace:
+class Workspace(CaseCommands):
     """A folder of bases with their record. Every failure is a `MaintainerError`.
 
     `actor` is who the trail names, by default the operating-system user. Methods that take
@@ -182,7 +179,7 @@ class Workspace:
         from maintainer.workflow.amending import ids_to_keep
         from maintainer.workflow.deciding import approve
 
-        ids = ids_to_keep(self.context, plan, _ids(keep), keep_numbers)
+        ids = ids_to_keep(self.context, plan, as_ids(keep), keep_numbers)
         committed = approve(self.context, plan, ids, reason, override)
         return replace(committed, warnings=self._publish_failures(committed.base))
 
@@ -190,7 +187,7 @@ class Workspace:
         """Veto some removals and protect those cases. Return the amended plan, which waits."""
         from maintainer.workflow.amending import amend
 
-        amended = amend(self.context, plan, _ids(keep), reason)
+        amended = amend(self.context, plan, as_ids(keep), reason)
         return replace(amended, warnings=self._publish_failures(amended.base))
 
     def reject(self, plan: int, reason: str) -> results.PlanInfo:
@@ -227,74 +224,6 @@ class Workspace:
 
         return self._published(revert(self.context, name, revision, reason))
 
-    def protect(
-        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
-    ) -> results.Changed:
-        """Keep cases from ever being removed."""
-        from maintainer.workflow.marking import set_protection
-
-        return self._published(
-            set_protection(self.context, name, _selection(cases, where), reason, True)
-        )
-
-    def unprotect(
-        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
-    ) -> results.Changed:
-        """Lift the protection that a person gave."""
-        from maintainer.workflow.marking import set_protection
-
-        return self._published(
-            set_protection(self.context, name, _selection(cases, where), reason, False)
-        )
-
-    def restore(
-        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
-    ) -> results.Changed:
-        """Make cases active again, and protect them."""
-        from maintainer.workflow.marking import restore
-
-        return self._published(restore(self.context, name, _selection(cases, where), reason))
-
-    def invalidate(
-        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
-    ) -> results.Changed:
-        """Strike cases from the evidence."""
-        from maintainer.workflow.marking import invalidate
-
-        return self._published(invalidate(self.context, name, _selection(cases, where), reason))
-
-    def revise(
-        self,
-        name: str,
-        cases: Cases = (),
-        *,
-        values: Mapping[str, object],
-        where: Where = (),
-        reason: str = "",
-    ) -> results.Changed:
-        """Correct cases: `values` gives the new value of each column."""
-        from maintainer.workflow.revising import revise
-
-        return self._published(revise(self.context, name, _selection(cases, where), values, reason))
-
-    def erase(
-        self,
-        name: str,
-        cases: Cases = (),
-        *,
-        where: Where = (),
-        subjects: Cases = (),
-        reason: str = "",
-        dry_run: bool = False,
-    ) -> results.Erased:
-        """Destroy cases, or all of some subjects' cases, in every revision and for good."""
-        from maintainer.workflow.erasing import erase
-
-        ids, named = _ids(cases), _ids(subjects)
-        if named and (ids or where):
-            raise InputError("Name cases by their ids, by --where or by --subject: one of them.")
-        return erase(self.context, name, named or _selection(ids, where), reason, dry_run)
-
     def verify(self, head: str | None = None) -> "Verification":
         """Check the audit trail, and the cases, plans and reports that it vouches for."""
         from maintainer.workflow.auditing import verify
@@ -321,25 +250,3 @@ class Workspace:
 
         restore_backup(self.context, Path(folder).absolute(), Placement(database, database_env))
         return Workspace(folder)
-
-    def publish(self, *names: str) -> list[results.Published]:
-        """Publish each base whose target is behind. One that fails has the status `failed`."""
-        from maintainer.workflow.publishing import publish
-
-        return publish(self.context, list(names))
-
-    def _published(self, change: results.Changed) -> results.Changed:
-        return replace(change, notes=change.notes + self._publish_failures(change.base))
-
-    def _publish_failures(self, name: str) -> list[str]:
-        return [f"Not published. {done.error}" for done in self.publish(name) if done.error]
-
-
-def _ids(cases: Cases) -> list[str]:
-    return [str(cases)] if isinstance(cases, str | int) else [str(case) for case in cases]
-
-
-def _selection(cases: Cases, where: Where) -> "Selection":
-    from maintainer.workflow.selecting import Selection
-
-    return Selection.of(_ids(cases), [where] if isinstance(where, str | Condition) else where)

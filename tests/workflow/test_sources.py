@@ -10,6 +10,7 @@ from clinic import (
     exported,
     files_holding,
     patients,
+    removals,
     sql,
     write_cases,
 )
@@ -106,6 +107,17 @@ def test_a_retired_case_that_vanishes_and_returns_is_retired_again(imported, nig
     assert imported.explain("clinic", gone["id"]).state == "invalid"
     assert night(ALL).synced == Synced(returned=1)
     assert imported.status()[0].retired + imported.status()[0].active == 61
+
+
+@pytest.mark.sqlite_only
+def test_a_veto_keeps_the_vanished_rows_listed_and_the_plan_blocked(imported, night):
+    plan = night(ALL[10:]).plan
+    amended = imported.amend(plan, [ALL[0]["id"], removals(imported, plan)[-1]])
+    assert (amended.status, amended.vanished) == ("blocked", 9)
+    imported.approve(amended.plan, override="they were test patients")
+    classes = imported.show(amended.plan).findings.classes
+    assert sum(one.before for one in classes) == amended.before == 60
+    assert sum(one.after for one in classes) == amended.after == len(active_ids(imported))
 
 
 @pytest.mark.sqlite_only
