@@ -28,13 +28,13 @@ def holds(gain: float, balanced_gain: float) -> bool:
     return round(gain, 2) >= -1 and round(balanced_gain, 2) >= -2
 
 
-def measure(features: pd.DataFrame, labels: pd.Series, policy: str) -> dict[str, float]:
+def measure(features: pd.DataFrame, labels: pd.Series, given: CaseSelector) -> dict[str, float]:
     by_class = np.argsort(pd.factorize(labels)[0], kind="stable")
     folds = PredefinedSplit(np.argsort(by_class) % FOLDS)
     right = pd.DataFrame(0.0, labels.index, ["whole", "reduced"])
     kept, headlines = [], []
     for train, test in folds.split():
-        for name, selector in (("whole", None), ("reduced", CaseSelector(policy))):
+        for name, selector in (("whole", None), ("reduced", given)):
             model = CaseClassifier(selector=selector).fit(features.iloc[train], labels.iloc[train])
             answers = model.predict(features.iloc[test])
             right.loc[labels.index[test], name] = 100.0 * (answers == labels.iloc[test].to_numpy())
@@ -68,16 +68,17 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", help="by default, those that peers.json scores")
     parser.add_argument("--policy", default="auto")
+    parser.add_argument("--headroom", type=float, default=0, help="a scan leaves 0.04")
     parser.add_argument("--shuffle", type=int, metavar="SEED")
     options = parser.parse_args()
     warnings.simplefilter("ignore", BlockedPlanWarning)
     peers = json.loads((options.data / "peers.json").read_text())
-    rows = {}
+    rows, selector = {}, CaseSelector(options.policy, headroom=options.headroom)
     for name in options.sets or [name for name in sizes(options.data) if name in peers]:
         features, labels = load(options.data, name, ROWS if options.shuffle is None else None)
         if options.shuffle is not None:
             labels = labels.sample(min(ROWS, len(labels)), random_state=options.shuffle)
-        rows[name] = measure(features.loc[labels.index], labels, options.policy)
+        rows[name] = measure(features.loc[labels.index], labels, selector)
         rows[name]["hindsight"] = hindsight(peers[name]) if name in peers else np.nan
     table = pd.DataFrame(rows).T.astype(float)
     table.loc["mean"] = mean = table.mean()

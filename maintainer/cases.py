@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,6 +116,23 @@ def _first_equal(keys: NDArray[Any]) -> Ints:
     return first[inverse]
 
 
+class Uses(NamedTuple):
+    """Recorded use, an entry for each case and origin. Both are case numbers."""
+
+    cases: Ints
+    origins: Ints  # the case that the query was retained as, or 0
+    counts: Ints  # times retrieved, plus times accepted, less times corrected
+
+    def without(self, numbers: Ints) -> "Uses":
+        """Forget the use that came from these cases, as a fold that holds them out must."""
+        stays = ~np.isin(self.origins, numbers)
+        return Uses(self.cases[stays], self.origins[stays], self.counts[stays])
+
+    def of(self, numbers: Ints) -> Ints:
+        totals = np.bincount(self.cases, self.counts, int(numbers.max()) + 1)
+        return totals[numbers].astype(np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """A base's active and retired cases, with what a scan must know of each."""
@@ -125,6 +142,14 @@ class Evidence:
     protected: Mask  # by id, by condition or by the grace period
     arrived: Ints  # the revision that brought each case
     symptoms: Ints  # cases by declared master symptoms: 1 positive, -1 negative, 0 missing
+    artificial: Mask | None = None  # labelled by rules: served, but never evidence
+    uses: Uses | None = None
+
+    @property
+    def counted(self) -> Mask:
+        """Which cases vote and count in a scan."""
+        has_label = np.asarray(self.cases.labels != UNLABELLED)
+        return has_label if self.artificial is None else has_label & ~self.artificial
 
     @classmethod
     def fresh(cls, cases: Cases, symptoms: Ints | None = None) -> "Evidence":
@@ -141,4 +166,6 @@ class Evidence:
             self.protected[rows],
             self.arrived[rows],
             self.symptoms[rows],
+            None if self.artificial is None else self.artificial[rows],
+            self.uses and self.uses.without(np.delete(self.cases.numbers, rows)),
         )

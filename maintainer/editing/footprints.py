@@ -22,7 +22,8 @@ def footprint(hood: Neighbourhood, kept: Mask, must_keep: Mask, *, utility: bool
     """Propose auxiliary, support, spanning and then pivotal cases, one at a time.
 
     The default cut leaves no case unsolved. Within a category the least coverage goes first
-    or, with `utility`, the fewest leave-one-out retrievals (ours).
+    or, with `utility`, the least recorded use; with none recorded, the fewest leave-one-out
+    retrievals (ours).
     """
     model = hood.competence(kept)
     codes = categorise(*model.reach, *model.coverage)
@@ -31,12 +32,14 @@ def footprint(hood: Neighbourhood, kept: Mask, must_keep: Mask, *, utility: bool
     spare = _spare(*model.coverage, model.reach.sizes, turns)
     needed = turns[~spare]
     codes[needed[codes[needed] != UNIQUE]] = LAST_SOLVER
-    reasons = tuple(reason + "; retrieved {worth} times" * utility for reason in REASONS)
+    reasons = tuple(reason + "; its use counts {worth}" * utility for reason in REASONS)
     order = np.concatenate([turns[spare], needed])
     return Removals(order, int(spare.sum()), reasons, {"worth": worth}, codes)
 
 
 def _retrievals(hood: Neighbourhood, kept: Mask) -> Ints:
+    if hood.uses and len(hood.uses.cases):
+        return hood.uses.of(hood.cases.numbers)
     retrieved = hood.graph.nearest(hood.solver.k, kept, np.flatnonzero(kept)).rows
     return np.bincount(retrieved[retrieved != NO_ROW], minlength=len(hood))
 

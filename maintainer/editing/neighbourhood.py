@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask, place_within
-from maintainer.cases import Cases
+from maintainer.cases import Cases, Uses
 from maintainer.clustering import Clusters, cluster
 from maintainer.competence import REACH_BOUND, Competence
 from maintainer.config import ScanSettings
@@ -24,8 +24,11 @@ Built = TypeVar("Built")
 class Neighbourhood:
     """One fold's training cases. Each shared structure is built when first asked for."""
 
-    def __init__(self, solver: Solver, symptoms: Ints, settings: ScanSettings) -> None:
+    def __init__(
+        self, solver: Solver, symptoms: Ints, settings: ScanSettings, uses: Uses | None = None
+    ) -> None:
         self.solver, self.symptoms, self.settings = solver, symptoms, settings
+        self.uses = uses
         self.cases: Cases = solver.cases
         self.labels = self.cases.labels
         self._clusters: Clusters | None = None

@@ -39,6 +39,9 @@ class CaseSelector(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         no evaluation, no class floors.
     n_neighbors : int, default=1
         The k of the reasoner that the rows are kept for.
+    headroom : float, default=0
+        The share of new rows that the kept ones must bear, unpruned. A workspace's bases grow
+        between scans and leave 0.04; a fitted estimator does not.
     random_state : int, default=0
         Seeds the folds, the clustering and any lots drawn.
 
@@ -63,12 +66,14 @@ class CaseSelector(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         objective: str = "smallest",
         guards: bool | Mapping[str, Any] = True,
         n_neighbors: int = 1,
+        headroom: float = 0.0,
         random_state: int = 0,
     ) -> None:
         self.policy = policy
         self.objective = objective
         self.guards = guards
         self.n_neighbors = n_neighbors
+        self.headroom = headroom
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
@@ -99,6 +104,7 @@ class CaseSelector(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         given = {
             "policy": path.stem if is_file else self.policy,
             "objective": self.objective,
+            "headroom": self.headroom,
             "seed": self.random_state or 0,
             "reasoner": {"k": self.n_neighbors},
             "guards": {} if isinstance(self.guards, bool) else self.guards,

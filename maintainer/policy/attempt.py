@@ -79,7 +79,8 @@ class Attempt:
         training = evidence.take(~held_out) if held_out.any() else evidence
         self.rows, self.held_rows = np.flatnonzero(~held_out), np.flatnonzero(tested)
         self.reasoner, self.floors = Reasoner.of(settings), floors
-        self.hood = Neighbourhood(self.reasoner.fit(training.cases), training.symptoms, settings)
+        solver = self.reasoner.fit(training.cases)
+        self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
         self.exam = self.hood.solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}

@@ -14,6 +14,7 @@ from maintainer.config import Objective, ScanSettings
 from maintainer.plan.proposal import Proposal
 from maintainer.policy.attempt import Attempt, with_range_holders
 from maintainer.policy.trial import Trial
+from maintainer.scan.artificial import with_artificial
 from maintainer.scan.changes import list_changes
 from maintainer.scan.deciding import budget_verdicts
 from maintainer.scan.effects import effects
@@ -52,7 +53,8 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     numbers = attempt.hood.cases.numbers
     planned = active ^ np.isin(numbers, proposal.changes.cases)
     vetoed = np.isin(numbers, keep) & ~planned
-    if not vetoed.any():
+    vetoes = np.isin(proposal.changes.cases, keep) & ~proposal.changes.restores
+    if not vetoes.any():
         return proposal
     measurement = Measurement.unpack(trial, proposal.trial)
     veto = _Veto(vetoed) if old.blocked else _least_that_passes(measurement, vetoed)
@@ -61,6 +63,8 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     changes = list_changes(
         attempt.hood, active, kept, lambda rows: [reasons[n] for n in numbers[rows].tolist()]
     )
+    still_listed = np.isin(evidence.cases.numbers, proposal.changes.cases[~vetoes])
+    changes = with_artificial(changes, evidence, trial, kept, still_listed)
     guards = measurement.verdicts() + budget_verdicts(Objective.parse(old.objective), kept)
     others = int((kept & ~planned & ~vetoed).sum())
     passes, notes = all(guard.passed for guard in guards), list(old.notes)
@@ -71,11 +75,13 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     update = {
         "guards": guards,
         "blocked": old.blocked or not passes,
-        "vetoed": old.vetoed + int(vetoed.sum()),
+        "vetoed": old.vetoed + int(vetoes.sum()),
         "survey": old.survey.model_copy(update={"picture": picture(attempt.hood, kept)}),
         "notes": list(dict.fromkeys(notes)),
         **measurement.figures(),
-        **effects(trial, evidence, kept, np.array([c.saved_by_floor for c in old.classes])),
+        **effects(
+            trial, evidence, kept, changes, np.array([c.saved_by_floor for c in old.classes])
+        ),
     }
     return Proposal(changes, old.model_copy(update=update), proposal.scaling, measurement.packed())
 

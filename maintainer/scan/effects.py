@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import UNLABELLED, Evidence
+from maintainer.cases import Evidence
 from maintainer.clustering import cluster
 from maintainer.editing import Neighbourhood
 from maintainer.plan.findings import ClassChange, ResponseTime
+from maintainer.plan.proposal import Changes
 from maintainer.policy.trial import Trial
 from maintainer.scan.surveying import paper_measures
 from maintainer.similarity import Index
@@ -18,10 +19,13 @@ TIMED_QUERIES = 500
 TIMINGS = 5
 
 
-def effects(trial: Trial, evidence: Evidence, kept: Mask, saved: Ints) -> dict[str, Any]:
+def effects(
+    trial: Trial, evidence: Evidence, kept: Mask, changes: Changes, saved: Ints
+) -> dict[str, Any]:
     """Return the fields of `Findings` that follow from the kept set alone."""
     hood, active, settings = trial.attempt(None).hood, trial.evidence.active, trial.settings
-    cases, unlabelled = hood.cases, evidence.active & (evidence.cases.labels == UNLABELLED)
+    cases, restorations = hood.cases, int(changes.restores.sum())
+    before, removals = int(evidence.active.sum()), len(changes) - restorations
     sizes = [cases.class_sizes(among).tolist() for among in (None, active, kept)]
     measurable = trial.design.measurable & trial.is_measurable
     classes = [
@@ -42,10 +46,10 @@ def effects(trial: Trial, evidence: Evidence, kept: Mask, saved: Ints) -> dict[s
     )
     return {
         "evidence": len(evidence.cases),
-        "before": int(evidence.active.sum()),
-        "after": int(kept.sum() + unlabelled.sum()),
-        "removals": int((active & ~kept).sum()),
-        "restorations": int((kept & ~active).sum()),
+        "before": before,
+        "after": before - removals + restorations,
+        "removals": removals,
+        "restorations": restorations,
         "classes": classes,
         "paper_after": paper_measures(after),
         "response_time": _response_time(hood, kept),

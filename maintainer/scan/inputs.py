@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maintainer.cases import UNLABELLED, Evidence
+from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.similarity import check_similarity
@@ -13,9 +13,9 @@ LARGEST = 1e150  # beyond this, squares overflow
 def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
     """Return the cases that vote and count. The others are left as they are."""
     cases = evidence.cases
-    has_label = cases.labels != UNLABELLED
+    has_label = evidence.counted
     if not has_label.any():
-        raise InputError("No case has a label, so there is nothing to measure.")
+        raise InputError("No real case has a label, so there is nothing to measure.")
     if not cases.features:
         raise InputError("No column is a feature, so cases cannot be compared.")
     known = {label.casefold() for label in cases.classes}

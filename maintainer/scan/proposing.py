@@ -15,6 +15,7 @@ from maintainer.policy.choice import Ballot
 from maintainer.policy.field import SYMPTOM_POLICY, WHOLE
 from maintainer.policy.schedule import Schedule
 from maintainer.policy.trial import Progress
+from maintainer.scan.artificial import with_artificial
 from maintainer.scan.changes import list_changes
 from maintainer.scan.deciding import Decision, decide
 from maintainer.scan.effects import effects
@@ -36,6 +37,7 @@ def propose(
     attempt, ballot, measurement = trial.attempt(None), decision.ballot, decision.measurement
     reasons = attempt.schedule(chosen.steps).reasons
     changes = list_changes(attempt.hood, trial.evidence.active, kept, reasons)
+    changes = with_artificial(changes, evidence, trial, kept, ~evidence.protected)
     findings = Findings(
         requested_policy=settings.policy,
         policy=chosen.policy,
@@ -52,7 +54,7 @@ def propose(
         method=trial.design.describe() if ballot else "No cases could be held out.",
         notes=_notes(decision),
         **(measurement.figures() if measurement else UNMEASURED),
-        **effects(trial, evidence, kept, _saved_by_floor(decision, attempt, catalogue)),
+        **effects(trial, evidence, kept, changes, _saved_by_floor(decision, attempt, catalogue)),
     )
     scaling = attempt.hood.solver.index.scaling
     return Proposal(changes, findings, scaling, measurement.packed() if measurement else b"")

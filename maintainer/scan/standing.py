@@ -3,7 +3,7 @@
 import numpy as np
 
 from maintainer.arrays import Ints, Mask
-from maintainer.cases import UNLABELLED, Cases, Evidence
+from maintainer.cases import Cases, Evidence
 from maintainer.config import ScanSettings
 from maintainer.evaluation import BALANCED, Scores, groups_of, score
 from maintainer.plan.figures import Standing
@@ -22,7 +22,7 @@ def score_standing(
 
     A few cases say little, so a guard fails here only where it is clearly missed.
     """
-    has_label = evidence.cases.labels != UNLABELLED
+    has_label = evidence.counted
     cases, kept, newer = evidence.cases.take(has_label), kept[has_label], newer[has_label]
     if not kept.any() or (kept.all() and not newer.any()):
         return None
@@ -84,6 +84,7 @@ def _scores(exam: Exam, after: Answers, groups: Ints, settings: ScanSettings) ->
 
 def floor_breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> list[str]:
     """Word each class floor that `kept` breaks, and any protected case that it removes."""
+    evidence, kept = evidence.take(evidence.counted), kept[evidence.counted]
     cases = evidence.cases
     is_large = cases.class_sizes() >= settings.guards.measurable_size
     least = Floors.of(evidence, settings.guards, is_large).least

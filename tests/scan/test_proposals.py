@@ -5,7 +5,7 @@ import pytest
 from small_bases import cases_of, committed, kept_by, mixed, on_a_line, propose, settings_of
 
 from maintainer import scan
-from maintainer.cases import UNLABELLED, Evidence
+from maintainer.cases import UNLABELLED, Evidence, Uses
 from maintainer.errors import SettingsError
 from maintainer.policy.catalogue import load_catalogue
 
@@ -244,6 +244,33 @@ def test_an_overridden_base_that_still_fails_is_offered_back_whole(evidence):
     again = propose(committed(propose(evidence, **given), evidence), **given).findings
 
     assert (again.policy, again.after, again.blocked) == ("never-pruned", 450, False)
+
+
+def test_artificial_cases_are_no_evidence_and_go_once_their_class_has_enough_real_ones():
+    cases = on_a_line(
+        "a" * 30 + "b" * 30 + "r" + "aabr", [*range(30), *range(40, 70), 90, 5, 50, 55, 91]
+    )
+    evidence = replace(Evidence.fresh(cases), artificial=np.arange(65) > 60)
+
+    proposal = propose(evidence, policy="enn")
+    amended = scan.amend(evidence, settings_of(), proposal, np.array([62]))
+
+    assert proposal.findings.headline.cases == 61
+    assert sorted(proposal.changes.cases) == [62, 63, 64]
+    assert (proposal.findings.after, amended.findings.after) == (62, 63)
+
+
+def test_recorded_use_decides_what_footprint_utility_keeps_but_never_leaks_into_a_fold():
+    cases = on_a_line("a" * 12 + "b" * 12, [*range(12), *range(100, 112)])
+    uses = Uses(
+        cases=np.array([1, 2, 3, 7]), origins=np.array([0, 0, 0, 9]), counts=np.arange(1, 5)
+    )
+    evidence = replace(Evidence.fresh(cases), uses=uses)
+
+    kept = kept_by(propose(evidence, policy="footprint-utility"), evidence)
+
+    assert cases.numbers[:12][kept[:12]].tolist() == [2, 3, 7]
+    assert evidence.take(cases.numbers != 9).uses.cases.tolist() == [1, 2, 3]
 
 
 def test_a_guard_for_a_class_that_does_not_exist_is_an_error(evidence):
