@@ -6,7 +6,20 @@ from typing import Any
 
 import click
 
-from maintainer.cli import audit, bases, cases, plans, revisions, scanning, service, serving, status
+from maintainer.cli import (
+    audit,
+    bases,
+    cases,
+    plans,
+    querying,
+    revisions,
+    rules,
+    scanning,
+    service,
+    serving,
+    signals,
+    status,
+)
 from maintainer.cli.invocation import DEFAULT_WORKSPACE, Invocation
 from maintainer.cli.output import plain
 from maintainer.errors import MaintainerError
@@ -18,6 +31,7 @@ _SECTIONS: dict[str, Sequence[click.Command]] = {
     "Scan": scanning.COMMANDS,
     "Look": status.COMMANDS,
     "Decide": plans.COMMANDS,
+    "Reason": [*querying.COMMANDS, *rules.COMMANDS, *signals.COMMANDS],
     "Revisions": revisions.COMMANDS,
     "Single cases": cases.COMMANDS,
     "The record": audit.COMMANDS,

@@ -5,11 +5,13 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from maintainer.config.conditions import Condition
+from maintainer.config.fuzzy import FuzzyRules
 from maintainer.config.guards import Guards, Share
 from maintainer.config.links import Source, Target
 from maintainer.config.loading import Settings
 from maintainer.config.measure import Similarity
 from maintainer.config.objective import Objective
+from maintainer.config.rules import RuleSettings
 from maintainer.config.schedule import BaseSchedule
 
 ColumnType = Literal["number", "category", "date", "text", "ignore"]
@@ -53,6 +55,7 @@ class ScanSettings(Settings):
     master_symptoms: tuple[Condition, ...] = ()
     guards: Guards = Guards()
     clustering: Clustering = Clustering()
+    rules: RuleSettings = RuleSettings()
     similarity: Similarity = Similarity()
     reasoner: Reasoning = Reasoning()
     evaluation: Evaluation = Evaluation()
@@ -94,5 +97,6 @@ class Definition(ScanSettings):
     protect: tuple[Condition, ...] = ()
     auto_commit: bool = False
     schedule: BaseSchedule = BaseSchedule()
+    fuzzy: FuzzyRules | None = None
     source: Source | None = None
     target: Target | None = None

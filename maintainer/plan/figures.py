@@ -38,7 +38,14 @@ class GuardResult(Value):
     """One guard's verdict. `detail` is a sentence for a reader who knows no statistics."""
 
     guard: Literal[
-        "accuracy", "balanced accuracy", "recall", "neighbours", "headline", "size", "served"
+        "accuracy",
+        "balanced accuracy",
+        "recall",
+        "neighbours",
+        "headline",
+        "size",
+        "served",
+        "source",
     ]
     label: str | None = None
     passed: bool

@@ -14,6 +14,9 @@ from maintainer.workflow import results
 from maintainer.workflow.case_commands import CaseCommands, Cases, as_ids
 from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
 from maintainer.workflow.layout import Layout, Placement
+from maintainer.workflow.query_commands import QueryCommands
+from maintainer.workflow.rule_commands import RuleCommands
+from maintainer.workflow.signal_commands import SignalCommands
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 File = str | os.PathLike[str]
 
 
-class Workspace(CaseCommands):
+class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
     """A folder of bases with their record. Every failure is a `MaintainerError`.
 
     `actor` is who the trail names, by default the operating-system user. Methods that take
