@@ -31,6 +31,7 @@ class Snapshot:
     notations: dict[int, Notation]  # by batch, oldest first
     states: Ints
     flagged: Mask  # protected by a person
+    artificial: Mask  # labelled by rules
     arrived: Ints  # the revision that brought each case
     retained_at: Floats  # in seconds since 1970; minus infinity for imported cases
 
@@ -42,7 +43,7 @@ class Snapshot:
 
     def take(self, rows: Ints | Mask) -> "Snapshot":
         """Return some of the cases."""
-        by_case = ("states", "flagged", "arrived", "retained_at")
+        by_case = ("states", "flagged", "artificial", "arrived", "retained_at")
         taken = {name: getattr(self, name)[rows] for name in by_case}
         return replace(self, versions=self.versions.take(rows), **taken)
 
@@ -59,6 +60,7 @@ class Snapshot:
             active=own.states[order] == State.ACTIVE,
             protected=evidence.protected | (own.flagged | own.in_grace(now))[order],
             arrived=own.arrived[order],
+            artificial=own.artificial[order] if own.artificial.any() else None,
         )
 
     def in_grace(self, now: datetime) -> Mask:
@@ -91,12 +93,14 @@ def load_snapshot(
     revisions, last_cases, times = zip(*records.arrivals(session, base.id), strict=True)
     arrival = np.searchsorted(last_cases, versions.numbers)
     retained_at = np.array([-np.inf, *(time.timestamp() for time in times[1:])])
+    marks = {one: read_marks(session, revision, one, numbers)[versions.numbers] for one in Aspect}
     return Snapshot(
         definition=definition,
         versions=versions,
         notations={one.id: json.loads(one.notation) for one in records.batches(session, base.id)},
-        states=read_marks(session, revision, Aspect.STATE, numbers)[versions.numbers],
-        flagged=read_marks(session, revision, Aspect.PROTECTED, numbers)[versions.numbers] == 1,
+        states=marks[Aspect.STATE],
+        flagged=marks[Aspect.PROTECTED] == 1,
+        artificial=marks[Aspect.ARTIFICIAL] == 1,
         arrived=np.array(revisions)[arrival],
         retained_at=retained_at[arrival],
     )
