@@ -199,6 +199,7 @@ class CaseUse(SQLModel, table=True):
     __tablename__ = "case_uses"
     id: int | None = Field(default=None, primary_key=True)
     base_id: int = Field(foreign_key="bases.id", index=True)
+    query: str = Field(index=True)  # random, and shared by a query's uses and its verdict
     number: int
     at: datetime
     outcome: str  # retrieved, accepted or corrected

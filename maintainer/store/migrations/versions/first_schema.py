@@ -158,6 +158,7 @@ def _create_cases() -> None:
         "case_uses",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("base_id", sa.Integer(), nullable=False),
+        sa.Column("query", sa.String(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("outcome", sa.String(), nullable=False),
@@ -166,6 +167,7 @@ def _create_cases() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_case_uses_base_id"), "case_uses", ["base_id"], unique=False)
+    op.create_index(op.f("ix_case_uses_query"), "case_uses", ["query"], unique=False)
 
 
 def _create_runs() -> None:
