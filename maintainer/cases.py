@@ -13,6 +13,11 @@ from maintainer.lazy import lazy
 UNLABELLED = -1
 NO_SUBJECT = -1
 
+_BY_CASE = (
+    *("numbers", "values", "labels", "subjects"),
+    *("solutions", "outcomes", "acceptable", "visits"),
+)
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -38,6 +43,11 @@ class Cases:
     classes: tuple[str, ...]
     labels: Ints  # codes into `classes`, or UNLABELLED
     subjects: Ints  # equal for one subject's cases, or NO_SUBJECT
+    # Each of these is None unless the base declares it, and NaN where a case lacks it.
+    solutions: Floats | None = None  # cases by the declared columns
+    outcomes: Floats | None = None  # likewise: numbers, days or category codes
+    acceptable: Mask | None = None  # the outcome is known to meet every condition
+    visits: Floats | None = None  # numbers or days, which order a subject's cases
 
     @classmethod
     def build(
@@ -81,14 +91,34 @@ class Cases:
     @lazy
     def twins(self) -> Ints:
         """For each case, the first row with the same features. A blank case is nobody's twin."""
-        cells = np.where(np.isnan(self.values), np.inf, self.values + 0.0)  # + 0.0 folds -0.0
-        rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()
-        return np.where(self.blank, np.arange(len(self)), _first_equal(rows))
+        return np.where(self.blank, np.arange(len(self)), _first_equal_row(self.values))
 
     @lazy
     def originals(self) -> Ints:
-        """For each case, the first row with the same features and the same label."""
-        return _first_equal(self.twins * (len(self.classes) + 1) + self.labels + 1)
+        """For each case, the first row with the same features, label, solution and outcome."""
+        keys = self.twins * (len(self.classes) + 1) + self.labels + 1
+        more = [own for own in (self.solutions, self.outcomes, self.acceptable) if own is not None]
+        return _first_equal_row(np.column_stack([keys, *more])) if more else _first_equal(keys)
+
+    @lazy
+    def groups(self) -> Ints:
+        """Number the cases that are held out together: twins, and each subject's. By first row."""
+        links, rows = self.twins, np.flatnonzero(self.subjects != NO_SUBJECT)
+        if len(rows):
+            from scipy.sparse import coo_array, csgraph  # slow to load, and seldom needed
+
+            firsts = rows[_first_equal(self.subjects[rows])]
+            ends = np.append(np.arange(len(self)), rows), np.append(links, firsts)
+            graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(self), len(self)))
+            links = csgraph.connected_components(graph, directed=False)[1]
+        return np.unique(links, return_inverse=True)[1]
+
+    def history(self, row: int) -> Ints:
+        """Return the rows of a case's subject in order of visit; undated ones last, ties by id."""
+        if self.subjects[row] == NO_SUBJECT:
+            return np.array([row])
+        rows = np.flatnonzero(self.subjects == self.subjects[row])
+        return rows if self.visits is None else rows[np.argsort(self.visits[rows], kind="stable")]
 
     @property
     def distinct(self) -> Mask:
@@ -97,18 +127,19 @@ class Cases:
 
     def take(self, rows: Ints | Mask) -> "Cases":
         """Return some of the cases, with every code unchanged."""
-        return replace(
-            self,
-            numbers=self.numbers[rows],
-            values=self.values[rows],
-            labels=self.labels[rows],
-            subjects=self.subjects[rows],
-        )
+        by_case = {name: own for name in _BY_CASE if (own := getattr(self, name)) is not None}
+        return replace(self, **{name: own[rows] for name, own in by_case.items()})
 
     def class_sizes(self, among: Ints | Mask | None = None) -> Ints:
         """Count the labelled cases of each class."""
         labels = self.labels if among is None else self.labels[among]
         return np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+
+
+def _first_equal_row(values: Floats) -> Ints:
+    cells = np.where(np.isnan(values), np.inf, values + 0.0)  # + 0.0 folds -0.0
+    rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()
+    return _first_equal(rows)
 
 
 def _first_equal(keys: NDArray[Any]) -> Ints:

@@ -7,12 +7,12 @@ from maintainer.config.definition import (
     Definition,
     Evaluation,
     Reading,
-    Reasoning,
     ScanSettings,
 )
 from maintainer.config.guards import ClassGuards, Guards
 from maintainer.config.loading import Settings, checked, parse_toml
 from maintainer.config.objective import Objective
+from maintainer.config.reasoner import Reasoning
 
 __all__ = [
     "ClassGuards",

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from maintainer.config.conditions import Condition
 from maintainer.config.fuzzy import FuzzyRules
@@ -11,6 +11,7 @@ from maintainer.config.links import Source, Target
 from maintainer.config.loading import Settings
 from maintainer.config.measure import Similarity
 from maintainer.config.objective import Objective
+from maintainer.config.reasoner import Outcome, Reasoning, Solution
 from maintainer.config.rules import RuleSettings
 from maintainer.config.schedule import BaseSchedule
 
@@ -30,12 +31,6 @@ class Clustering(Settings):
         if given in ("classes", "silhouette") or (type(given) is int and 1 <= given <= 1000):
             return given
         raise ValueError('give a number from 1 to 1000, "classes" or "silhouette"')
-
-
-class Reasoning(Settings):
-    """The base's reasoner: a vote of the k nearest cases."""
-
-    k: int = Field(default=1, ge=1, le=100)
 
 
 class Evaluation(Settings):
@@ -58,6 +53,7 @@ class ScanSettings(Settings):
     rules: RuleSettings = RuleSettings()
     similarity: Similarity = Similarity()
     reasoner: Reasoning = Reasoning()
+    solution: Solution | None = None
     evaluation: Evaluation = Evaluation()
 
     @field_validator("objective")
@@ -86,10 +82,13 @@ class Reading(Settings):
 class Definition(ScanSettings):
     """The contents of `bases/NAME.toml`. `columns` types all but the label, id and subject."""
 
-    description: str = ""
+    simulated: bool = False  # no case is a real one, and every result says so
+    description: str = Field(default="", validate_default=True)
     label: str
     id: str | None = None
     subject: str | None = None
+    visit: str | None = None  # the number or date that orders a subject's cases
+    outcome: Outcome | None = None
     columns: dict[str, ColumnType] = Field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     exact: tuple[str, ...] = ()  # columns in which AA and Aa, or 1.1 and 1.10, differ
@@ -100,3 +99,18 @@ class Definition(ScanSettings):
     fuzzy: FuzzyRules | None = None
     source: Source | None = None
     target: Target | None = None
+
+    @property
+    def set_aside(self) -> tuple[str, ...]:
+        """The columns that are never features, whatever their type."""
+        names = [*(self.solution.columns if self.solution else ()), *filter(None, [self.visit])]
+        if self.outcome:
+            names += [*self.outcome.columns, *(rule.column for rule in self.outcome.acceptable)]
+        return tuple(dict.fromkeys(names))
+
+    @field_validator("description")
+    @classmethod
+    def _owns_up_to_simulation(cls, given: str, info: ValidationInfo) -> str:
+        """Reports and pages show the description."""
+        is_silent = info.data.get("simulated") and not given.startswith("Simulated")
+        return f"Simulated data. {given}".strip() if is_silent else given

@@ -26,6 +26,7 @@ class Guards(Settings):
     balanced_accuracy_loss: Points = 1.0
     recall_loss: Points = 5.0
     significant_recall_loss: Points = 2.0
+    error_loss: Points = 5.0  # the rise of a numeric solution's mean error, in % of its tolerance
     measurable_size: Count = 10
     class_floor: Count = 3
     max_removed_share: Share | None = None

@@ -5,29 +5,15 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from maintainer.arrays import Ints, Mask
-from maintainer.cases import NO_SUBJECT, Cases
+from maintainer.cases import Cases
 from maintainer.config import ScanSettings
 
 HOLDOUT_ABOVE = 50_000  # a larger base needs only one holdout...
 LEAST_HOLDOUT_GROUPS = 10_000  # ...unless it is nearly all twins
 REPEATS_UNTIL = 2_000  # a small base repeats its folds until about this many answers are given
 MOST_REPEATS = 4
-
-
-def groups_of(cases: Cases) -> Ints:
-    """Number the cases that must share a fold: twins, and each subject's. In order of first row."""
-    links = cases.twins
-    rows = np.flatnonzero(cases.subjects != NO_SUBJECT)
-    if len(rows):
-        _, first, subject = np.unique(cases.subjects[rows], return_index=True, return_inverse=True)
-        ends = np.append(np.arange(len(cases)), rows), np.append(links, rows[first][subject])
-        graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(cases), len(cases)))
-        links = connected_components(graph, directed=False)[1]
-    return np.unique(links, return_inverse=True)[1]
 
 
 class Split(NamedTuple):
@@ -56,7 +42,7 @@ class Design:
 
     @classmethod
     def draw(cls, cases: Cases, settings: ScanSettings) -> "Design":
-        groups, folds = groups_of(cases), settings.evaluation.folds
+        groups, folds = cases.groups, settings.evaluation.folds
         count = int(groups.max(initial=-1)) + 1
         is_holdout = len(cases) > HOLDOUT_ABOVE and count >= LEAST_HOLDOUT_GROUPS
         usual = int(np.clip(round(REPEATS_UNTIL / max(count, 1)), 1, MOST_REPEATS))

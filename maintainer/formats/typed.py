@@ -45,6 +45,10 @@ def to_cases(
     cases = Cases.build(
         features, by_case, classes, labels[order], numbers=numbers, subjects=subjects
     )
+    if definition.set_aside:
+        from maintainer.formats.solutions import with_solutions  # it builds on this module
+
+        cases = with_solutions(cases, order, table, definition)
     return cases, order
 
 
@@ -70,7 +74,8 @@ def case_texts(table: CaseTable, definition: Definition) -> dict[str, list[str]]
 
 
 def _of_types(definition: Definition, *types: str) -> list[str]:
-    roles = (definition.label, definition.id, definition.subject)
+    aside = (find_column(name, definition.columns) for name in definition.set_aside)
+    roles = (definition.label, definition.id, definition.subject, *aside)
     used = [n for n, kind in definition.columns.items() if kind in types and n not in roles]
     return sorted(used, key=lambda name: (name_key(name), name))
 

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from sklearn import config_context
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import NO_SUBJECT, UNLABELLED, Cases
+from maintainer.cases import UNLABELLED, Cases
 from maintainer.clustering import cluster
 from maintainer.clustering.space import HALF_A_MISMATCH
 from maintainer.config import Clustering
@@ -50,7 +48,7 @@ class Learner:
         labelled = np.flatnonzero(cases.labels != UNLABELLED)
         if not len(labelled):
             raise InputError("Rules need at least one labelled case to learn from.")
-        groups = _groups(cases)
+        groups = cases.groups
         strata = cases.labels[np.unique(groups, return_index=True)[1]][groups]
         shuffled = np.random.default_rng(seed).random(len(cases))[groups]
         order = labelled[np.lexsort((shuffled[labelled], strata[labelled]))]
@@ -100,15 +98,6 @@ def learn(
 ) -> RuleSet:
     """Learn rules from the labelled cases. `clustering` matters only with `per_cluster`."""
     return Learner.prepare(cases, settings, seed, clustering).learn()
-
-
-def _groups(cases: Cases) -> Ints:
-    """Number the cases that stay on one side of a holdout: twins, and each subject's."""
-    rows = np.flatnonzero(cases.subjects != NO_SUBJECT)
-    _, first, subject = np.unique(cases.subjects[rows], return_index=True, return_inverse=True)
-    ends = np.append(np.arange(len(cases)), rows), np.append(cases.twins, rows[first][subject])
-    links = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(cases), len(cases)))
-    return np.asarray(connected_components(links, directed=False)[1])
 
 
 def _axes(cases: Cases, settings: Clustering, seed: int) -> tuple[Axis, ...]:

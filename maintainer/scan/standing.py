@@ -5,7 +5,7 @@ import numpy as np
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Cases, Evidence
 from maintainer.config import ScanSettings
-from maintainer.evaluation import BALANCED, Scores, groups_of, score
+from maintainer.evaluation import BALANCED, Scores, score
 from maintainer.plan.figures import Standing
 from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
@@ -26,7 +26,7 @@ def score_standing(
     cases, kept, newer = evidence.cases.take(has_label), kept[has_label], newer[has_label]
     if not kept.any() or (kept.all() and not newer.any()):
         return None
-    judge, groups = Judge.of(settings.guards, cases.classes), groups_of(cases)
+    judge, groups = Judge.of(settings.guards, cases.classes), cases.groups
     served = _as_served(cases, groups, settings, kept, newer)
     verdicts = judge.clear_verdicts(served, with_recalls=True, is_flattered=True)
     guards = [

@@ -5,7 +5,7 @@ from small_bases import cases_of, mixed, settings_of
 
 from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
-from maintainer.evaluation import Design, groups_of
+from maintainer.evaluation import Design
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.policy.contest import hold_contest
 from maintainer.policy.field import Field
@@ -15,7 +15,7 @@ from maintainer.policy.trial import Trial
 def test_twins_and_a_subjects_cases_chain_into_one_group():
     cases = cases_of([1, 2, 2, 3, 4, 5], "aabbab", subjects=np.array([7, 7, 8, 8, -1, -1]))
 
-    assert groups_of(cases).tolist() == [0, 0, 0, 0, 1, 2]
+    assert cases.groups.tolist() == [0, 0, 0, 0, 1, 2]
 
 
 def test_no_group_is_split_and_every_fold_holds_every_class():
