@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--examples", is_flag=True, help="Also import the four example bases.")
+@click.option("--examples", is_flag=True, help="Also import the example bases.")
 @click.option("--database", metavar="URL", help="Keep the store in this PostgreSQL database.")
 @click.option("--database-env", metavar="NAME", help="The variable that holds that URL.")
 @click.option("--from", "backup", type=options.FILE, metavar="BACKUP", help="Restore this backup.")

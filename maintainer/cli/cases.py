@@ -38,7 +38,8 @@ def restore(run: Invocation, **given: Any) -> None:
     print_change(run, run.workspace().restore(**given), "Restored and protected")
 
 
-def _as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -> dict[str, str]:
+def as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -> dict[str, str]:
+    """Parse an option's COLUMN=VALUE pairs."""
     pairs = [assignment.partition("=") for assignment in given]
     values = {column: value for column, equals, value in pairs if equals}
     if len(values) < len(pairs):
@@ -53,7 +54,7 @@ def _as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) 
     "values",
     multiple=True,
     required=True,
-    callback=_as_values,
+    callback=as_values,
     metavar="COL=VALUE",
     help="A column's new value. Leave the value out for a missing one.",
 )

@@ -4,8 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from maintainer.workflow.results import CaseView, ChangeView
 
 PIPED_WIDTH = 200
 SHORT_TEXT = 20  # a column of such texts keeps its width, and the others wrap
@@ -71,6 +75,11 @@ def when(moment: datetime | None) -> str:
 def counted(count: int, noun: str = "case") -> str:
     """Spell a count with its noun."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def case_name(case: "CaseView | ChangeView") -> str:
+    """Spell a case's id, and say if it is artificial."""
+    return f"{case.id} [artificial]" if case.artificial else case.id
 
 
 def cells(values: Mapping[str, str]) -> str:

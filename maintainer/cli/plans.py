@@ -8,7 +8,7 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import cells, counted, print_table, say, when
+from maintainer.cli.output import case_name, cells, counted, print_table, say, when
 
 if TYPE_CHECKING:
     from maintainer.plan.findings import Findings
@@ -96,6 +96,9 @@ def _print_commit(run: Invocation, done: PlanInfo) -> None:
             for case in done.kept
         )
     )
+    if done.kept_beside:
+        more = counted(done.kept_beside, "more case")
+        say(f"The veto also keeps {more} than you named, or a guard would fail.")
     struck = f" {done.vanished:,} had vanished, and are now invalid." if done.vanished else ""
     say(
         f"Plan {done.plan} is now revision {done.revision} of {done.base}: "
@@ -143,12 +146,12 @@ def _print_figures(findings: Findings) -> None:
 def _print_changes(plan: PlanPage, following: str) -> None:
     for change in plan.changes:
         say(
-            f"{change.action.capitalize()} {change.id} ({change.label}, {change.role}, "
+            f"{change.action.capitalize()} {case_name(change)} ({change.label}, {change.role}, "
             f"doubt {change.doubt:.2f}): {change.reason}",
             f"    {cells(change.values)}",
         )
         if change.stand_ins:
-            say(f"    Stand-ins: {', '.join(case.id for case in change.stand_ins)}")
+            say(f"    Stand-ins: {', '.join(map(case_name, change.stand_ins))}")
     last = plan.offset + len(plan.changes)
     if not plan.changes:
         say(f"This page is empty: there are {counted(plan.matching, 'change')} to show.")

@@ -9,7 +9,7 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import cells, counted, print_table, say, when
+from maintainer.cli.output import case_name, cells, counted, print_table, say, when
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
@@ -84,12 +84,19 @@ def _print_status(run: Invocation, bases: list[BaseStatus], with_trend: bool) ->
     for base in bases:
         if with_trend and len(base.trend) > 1:
             _print_trend(base)
-        if links := list(_links(base)):
+        if links := [*_origins(base), *_links(base)]:
             say("", *(f"{base.base}: {line}" for line in links))
         if base.failure:
             say("", f"{base.base}: {base.failure}")
         if base.stale:
             say("", *f"{base.base}: plan {base.plan} no longer holds. {base.stale}".split("\n"))
+
+
+def _origins(base: BaseStatus) -> Iterator[str]:
+    if base.simulated:
+        yield "simulated. No case is real."
+    if base.artificial:
+        yield f"artificial, and so no evidence: {base.artificial:,} of the active cases."
 
 
 def _links(base: BaseStatus) -> Iterator[str]:
@@ -124,6 +131,10 @@ def _print_trend(base: BaseStatus) -> None:
 def _print_explanation(told: Explanation) -> None:
     say(f"Case {told.id} of {told.base} (number {told.number} in reports) is {told.state}.")
     say(told.why, f"  {cells(told.values)}")
+    if told.artificial:
+        say("It is artificial: rules gave its label. A label set with `revise` makes it real.")
+    if told.simulated:
+        say("It is simulated, as is all of its base.")
     if told.protected_by:
         say(f"It is protected by {' and '.join(told.protected_by)}.")
     changes = [event.change for event in told.history if event.change]
@@ -142,7 +153,7 @@ def _print_explanation(told: Explanation) -> None:
 def _print_stand_ins(change: ChangeView) -> None:
     if change.stand_ins:
         say("The nearest cases that the plan keeps:")
-        say(*(f"  {case.id}: {cells(case.values)}" for case in change.stand_ins))
+        say(*(f"  {case_name(case)}: {cells(case.values)}" for case in change.stand_ins))
 
 
 def _print_policies(listed: list[PolicyInfo]) -> None:

@@ -10,6 +10,7 @@ from maintainer.config import Definition
 # Each setting's remark and, where it is off by default, a value to show.
 _REMARKS: dict[str, tuple[str, object]] = {
     "description": ("shown in reports", None),
+    "simulated": ("no case is real; status, answers, reports and exports then say so", None),
     "label": ("the column that holds each case's solution", None),
     "id": ("the column that names each case; without one, cases are numbered", "case_id"),
     "subject": ("cases of one subject are held out together", "patient"),

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from maintainer import formats
 from maintainer.arrays import Ints, Mask
 from maintainer.config import Definition
-from maintainer.errors import LimitError
+from maintainer.errors import InputError, LimitError
 from maintainer.formats import CaseFile, CaseTable
 from maintainer.formats.columns import as_text
 from maintainer.formats.limits import MAX_CLASSES
@@ -17,6 +17,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.typed import category_codes
 from maintainer.store.tombstones import Tombstones
 from maintainer.workflow.context import Context
+from maintainer.workflow.origins import origins_of, without_origins
 from maintainer.workflow.revisions import Head
 
 UNKNOWN = -1
@@ -24,6 +25,9 @@ UNKNOWN = -1
 
 def admitted(head: Head, file: CaseFile, taken: pa.Array | None = None) -> CaseTable:
     """Check a file against the base's columns. To bring a `taken` id is a fault."""
+    if not head.definition.simulated and origins_of(file).simulated.any():
+        raise InputError(f"{file.name} holds simulated cases, and {head.base.name} is real.")
+    file = without_origins(file)
     columns, last_id = json.loads(head.base.columns), head.revision.cases
     return formats.admit(file, head.definition, columns=columns, last_id=last_id, taken=taken)
 

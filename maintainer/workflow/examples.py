@@ -1,5 +1,6 @@
 """The example bases, and the demo that runs the main job on them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import as_file, files
 
@@ -11,14 +12,23 @@ from maintainer.workflow.due import Request
 from maintainer.workflow.intake import Intake
 from maintainer.workflow.results import Demo, Imported
 
-EXAMPLES = ("breast", "thyroid", "hepatitis", "wisconsin")
+DEMO = ("breast", "thyroid", "hepatitis", "wisconsin")
 
 
-def import_examples(context: Context) -> list[Imported]:
-    """Import each example whose name no base has yet."""
+def example_names() -> list[str]:
+    """Name every shipped base, the demo's first."""
+    shipped = (file.name for file in files("maintainer.data").iterdir())
+    names = {name.removesuffix(".arff") for name in shipped if name.endswith(".arff")}
+    return [*DEMO, *sorted(names - set(DEMO))]
+
+
+def import_examples(context: Context, names: Sequence[str] = ()) -> list[Imported]:
+    """Import the named examples, or all, but for those whose name a base has."""
     with context.store.reading() as session:
         taken = {base.name.casefold() for base in records.all_bases(session)}
-    return [_import_example(context, name) for name in EXAMPLES if name not in taken]
+    return [
+        _import_example(context, name) for name in names or example_names() if name not in taken
+    ]
 
 
 def demo(context: Context) -> Demo:
@@ -28,8 +38,8 @@ def demo(context: Context) -> Demo:
             raise RefusedError(
                 f"{context.layout.root} holds bases of your own. Name a new folder with -w."
             )
-    import_examples(context)
-    scans = scanning.scan_bases(context, list(EXAMPLES), Request(if_due=True))
+    import_examples(context, DEMO)
+    scans = scanning.scan_bases(context, list(DEMO), Request(if_due=True))
     done = [plan for plan in plans.list_plans(context, None) if plan.status == "committed"]
     pending = [scan for scan in scans if scan.status == "pending"]
     best = min(pending, key=lambda scan: scan.after / scan.before, default=None)

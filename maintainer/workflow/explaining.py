@@ -30,6 +30,7 @@ _FLAGS = {
     (Aspect.PROTECTED, 1): "protected",
     (Aspect.PROTECTED, 0): "unprotected",
     (Aspect.ARTIFICIAL, 1): "marked artificial",
+    (Aspect.ARTIFICIAL, 0): "made real",
 }
 
 
@@ -63,7 +64,7 @@ def explain(context: Context, name: str, case_id: str | None, number: int | None
     if case_id is not None and number is None:
         number = int(numbers_of(context, base, [case_id])[0])
     elif case_id is not None or number is None:
-        raise InputError("Name the case either by its id or by --number.")
+        raise InputError("Name the case either by its id or by its number.")
     with context.store.reading() as session:
         revision = records.latest_revision(session, base.id)
         if not 1 <= number <= revision.cases:
@@ -87,6 +88,8 @@ def explain(context: Context, name: str, case_id: str | None, number: int | None
         history=history,
         waiting_plan=waiting.plan.id if waiting else None,
         proposed=proposed,
+        artificial=view.artificial,
+        simulated=definition.simulated,
     )
 
 

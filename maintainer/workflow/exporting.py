@@ -20,6 +20,7 @@ from maintainer.store.outside import Rows
 from maintainer.store.tables import Base, Revision, State
 from maintainer.workflow import links, scaling, settings
 from maintainer.workflow.context import Context
+from maintainer.workflow.origins import with_origins
 from maintainer.workflow.results import Exported
 from maintainer.workflow.snapshot import load_snapshot
 
@@ -55,8 +56,9 @@ def served_cases(
         definition = settings.stored_definition(session, revision.definition_id)
         snapshot = load_snapshot(session, base, revision, definition)
     active = np.flatnonzero(snapshot.states == State.ACTIVE)
-    table = snapshot.take(active[np.argsort(snapshot.versions.positions[active])]).table
-    return table, definition, scaling.served(revision, definition, table.cells.column_names)
+    served = snapshot.take(active[np.argsort(snapshot.versions.positions[active])])
+    ranges = scaling.served(revision, definition, served.table.cells.column_names)
+    return *with_origins(served.table, definition, served.artificial), ranges
 
 
 def as_sql_rows(table: CaseTable, definition: Definition) -> tuple[dict[str, str], Rows]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlmodel import Session
 
 from maintainer import formats
+from maintainer.arrays import Mask
 from maintainer.config import Definition, checked, links, parse_toml
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable, Guess
@@ -22,7 +23,13 @@ from maintainer.workflow.revisions import Draft, write_revision
 
 
 def import_base(
-    context: Context, name: str, intake: Intake, *, dry_run: bool = False, example: bool = False
+    context: Context,
+    name: str,
+    intake: Intake,
+    *,
+    dry_run: bool = False,
+    example: bool = False,
+    reason: str = "",
 ) -> Imported:
     """Create a base and its definition. A `bases/NAME.toml` that is there overrides each guess."""
     file = context.layout.definition(name)
@@ -31,7 +38,7 @@ def import_base(
     if intake.definition is None and file.exists():
         intake = replace(intake, definition=file)
     context.progress(f"Reading {intake.file.name}", 0, 0)
-    guess, table = intake.read()
+    guess, table, artificial = intake.read_marked()
     imported = _described(name, guess, table)
     if dry_run:
         return imported
@@ -42,7 +49,7 @@ def import_base(
         text = intake.definition.read_text("utf-8")
     context.progress(f"Storing {len(table):,} cases", 0, 0)
     with context.lock("change", name):
-        _store(context, name, text, table, example)
+        _store(context, name, text, table, artificial, example, reason)
     return replace(imported, revision=1, definition=file)
 
 
@@ -52,7 +59,15 @@ def _require_free(session: Session, name: str) -> None:
             raise InputError(f"There is already a base {base.name}. `retain` adds cases to it.")
 
 
-def _store(context: Context, name: str, text: str, table: CaseTable, example: bool) -> None:
+def _store(
+    context: Context,
+    name: str,
+    text: str,
+    table: CaseTable,
+    artificial: Mask,
+    example: bool,
+    reason: str,
+) -> None:
     file = context.layout.definition(name)
     definition = checked(Definition, parse_toml(text, str(file)), str(file))
     ranges = scaling.ranges(table, definition)
@@ -69,10 +84,11 @@ def _store(context: Context, name: str, text: str, table: CaseTable, example: bo
         versions = as_versions(table, batch_for(writer, base, table.notations[0]), 0)
         draft = Draft(
             action="import",
-            reason="",
+            reason=reason,
             scaling=ranges,
             chosen_at=None,
             versions=versions,
+            relabelled=versions.numbers[artificial],
             most_classes=len(class_keys(table, definition)),
             details=details,
         )

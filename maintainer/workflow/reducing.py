@@ -1,5 +1,6 @@
 """The same scan on one file, with no workspace."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -19,6 +20,7 @@ from maintainer.workflow import plans, reporting, settings
 from maintainer.workflow.context import Progress, silently, system_user, utc_now
 from maintainer.workflow.due import Request
 from maintainer.workflow.intake import Intake
+from maintainer.workflow.origins import with_origins
 from maintainer.workflow.results import Reduced
 from maintainer.workflow.snapshot import fresh_evidence
 from maintainer.workflow.standing import kept_after
@@ -42,10 +44,11 @@ def reduce_file(
     catalogue = load_catalogue()
     request = Request(policy, None if objective is None else str(Objective.parse(objective)))
     progress(f"Reading {intake.file.name}", 0, 0)
-    guess, table = intake.read()
+    guess, table, artificial = intake.read_marked()
     definition = request.applied_to(guess.definition)
     find_policy(catalogue, definition.policy)
     evidence, order = fresh_evidence(table, definition)
+    evidence = replace(evidence, artificial=artificial[order] if artificial.any() else None)
     from maintainer import scan
 
     proposal = scan.propose(evidence, definition, catalogue, partial(progress, "Scanning"))
@@ -54,7 +57,8 @@ def reduce_file(
     _write_report(intake, definition, evidence, proposal, ids, files)
     if status != "blocked":
         kept = np.sort(order[kept_after(evidence, proposal.changes)])
-        formats.write_table(output, table.take(kept), definition, proposal.scaling)
+        marked = with_origins(table.take(kept), definition, artificial[kept])
+        formats.write_table(output, *marked, proposal.scaling)
     return Reduced(
         status="reduced" if status == "pending" else status,
         policy=findings.policy,

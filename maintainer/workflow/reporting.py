@@ -72,7 +72,8 @@ def hash_of(evidence: Evidence) -> str:
     """Hash all that a scan is told of the cases, however their files were laid out."""
     cases = evidence.cases
     digest = hashlib.sha256(repr((cases.features, cases.classes)).encode())
-    masks = (evidence.active, evidence.protected)
+    masks = [evidence.active, evidence.protected]
+    masks += [] if evidence.artificial is None else [evidence.artificial]
     for part in (cases.values, cases.labels, cases.subjects, evidence.symptoms, *masks):
         digest.update(np.ascontiguousarray(part, "<f8").reshape(-1).data)
     return digest.hexdigest()

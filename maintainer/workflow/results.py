@@ -132,8 +132,9 @@ class PlanInfo:
     reason: str
     override: str
     revision: int | None  # the one that its commit made
-    # These two tell of the call that returned this, and not of the plan.
+    # These three tell of the call that returned this, and not of the plan.
     kept: list[Kept] = field(default_factory=list, kw_only=True, compare=False)
+    kept_beside: int = field(default=0, kw_only=True, compare=False)  # more than were vetoed
     warnings: list[str] = field(default_factory=list, kw_only=True, compare=False)
 
 
@@ -144,6 +145,7 @@ class CaseView:
     id: str
     number: int
     values: dict[str, str]
+    artificial: bool = False
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,7 @@ class ChangeView:
     doubt: float
     values: dict[str, str]
     stand_ins: list[CaseView]
+    artificial: bool = False
 
 
 @dataclass(frozen=True)
@@ -200,6 +203,8 @@ class Explanation:
     history: list[CaseEvent]
     waiting_plan: int | None
     proposed: ChangeView | None
+    artificial: bool = False
+    simulated: bool = False
 
 
 @dataclass(frozen=True)
@@ -251,6 +256,8 @@ class BaseStatus:
     source_changed_at: datetime | None = None
     source_quiet: bool = False  # unchanged for longer than its `quiet_days`
     vanished: int = 0
+    artificial: int = 0  # of the active cases
+    simulated: bool = False
 
 
 @dataclass(frozen=True)

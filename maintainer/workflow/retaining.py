@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from maintainer import formats
-from maintainer.arrays import Mask
+from maintainer.arrays import Ints, Mask
 from maintainer.config import Reading
 from maintainer.errors import InputError, RefusedError
-from maintainer.formats import CaseFile, CaseTable, Notation
+from maintainer.formats import CaseFile, CaseTable, Notation, arrivals
 from maintainer.formats.limits import check_shape
 from maintainer.store import records
 from maintainer.store.tables import Base, Batch, RetainKey, Revision
@@ -22,11 +22,14 @@ from maintainer.workflow import scaling
 from maintainer.workflow.admitting import UNKNOWN, admitted, classes_with, once_erased, places_in
 from maintainer.workflow.comparing import differing_rows
 from maintainer.workflow.context import Context
+from maintainer.workflow.origins import origins_of
 from maintainer.workflow.results import Changed
 from maintainer.workflow.revisions import Draft, Head, changed, changing, write_revision
 from maintainer.workflow.snapshot import load_snapshot
 
 Source = Path | Sequence[Mapping[str, object]]
+
+_SAMPLED_PLACES, _SAMPLED_RUN = 8, 500
 
 
 def retain(
@@ -37,41 +40,58 @@ def retain(
         raise InputError("A key cannot be empty.")
     digest = None if key is None else hashlib.sha256(key.encode(errors="replace")).hexdigest()
     with context.logging_refusals("retain", name), changing(context, name) as head:
-        file = _read(context, source, reading.over(head.definition.reading))
-        table = _checked(context, head, file)
-        if digest and (earlier := _retained_under(context, head, digest, table)):
-            return head.unchanged(f"Revision {earlier} already retained these cases.")
-        is_new = _new_rows(context, head, file, table)
-        if (erased := once_erased(context, head, table, is_new)).any():
-            raise RefusedError(
-                f"The id or subject in {file.unit} {file.lines[erased][0]} was erased from {name}, "
-                f"and cannot come back. Such cases: {erased.sum():,}. Leave them out."
-            )
-        repeats = int((~is_new).sum())
-        notes = [
-            *table.notes,
-            *[f"Already there, and left as they are: {repeats:,}."] * bool(repeats),
-        ]
-        if not is_new.any():
-            return head.unchanged(*notes)
-        revision = add_cases(context, head, table.take(is_new), reason, digest)
+        file = read_for(context, head, source, reading)
+        return retain_file(context, head, file, reason, digest)
+
+
+def retain_file(
+    context: Context, head: Head, file: CaseFile, reason: str, digest: str | None = None
+) -> Changed:
+    """Add a file's new cases to a base whose head the caller holds."""
+    table = _checked(context, head, file)
+    if digest and (earlier := _retained_under(context, head, digest, table)):
+        return head.unchanged(f"Revision {earlier} already retained these cases.")
+    is_new = _new_rows(context, head, file, table)
+    if (erased := once_erased(context, head, table, is_new)).any():
+        raise RefusedError(
+            f"The id or subject in {file.unit} {file.lines[erased][0]} was erased from "
+            f"{head.base.name}, and cannot come back. Such cases: {erased.sum():,}. Leave them out."
+        )
+    repeats, artificial = int((~is_new).sum()), origins_of(file).artificial[is_new]
+    notes = [
+        *table.notes,
+        *[f"Already there, and left as they are: {repeats:,}."] * bool(repeats),
+        *[f"Marked as artificial: {artificial.sum():,}."] * bool(artificial.any()),
+    ]
+    if not is_new.any():
+        return head.unchanged(*notes)
+    added = table.take(is_new)
+    notes += _warnings(context, head, added)
+    revision = add_cases(context, head, added, artificial, reason, digest)
     return changed(head.base, revision, *notes)
 
 
 def add_cases(
-    context: Context, head: Head, table: CaseTable, reason: str, key: str | None = None
+    context: Context,
+    head: Head,
+    table: CaseTable,
+    artificial: Mask,
+    reason: str,
+    key: str | None = None,
 ) -> Revision:
     """Make the revision that adds some admitted cases."""
     check_shape(head.base.name, cases=head.revision.cases + len(table))
     classes, ranges = classes_with(context, head, table), scaling.after_adding(context, head, table)
     with context.writing() as writer:
         batch = batch_for(writer, head.base, table.notations[0])
+        versions = as_versions(table, batch, head.revision.cases)
         draft = Draft(
             action="retain",
             reason=reason,
             scaling=ranges,
             chosen_at=head.revision.chosen_at,
-            versions=as_versions(table, batch, head.revision.cases),
+            versions=versions,
+            relabelled=versions.numbers[artificial],
             most_classes=classes,
         )
         revision = write_revision(writer, head.base, head.revision, head.definition_id, draft)
@@ -99,11 +119,34 @@ def as_versions(table: CaseTable, batch: int, last_number: int) -> Versions:
     return Versions(numbers, np.full(len(table), batch), positions, table.ids, table.cells)
 
 
-def _read(context: Context, source: Source, reading: Reading) -> CaseFile:
+def read_for(context: Context, head: Head, source: Source, reading: Reading) -> CaseFile:
+    """Read cases as a base's definition says."""
+    columns = json.loads(head.base.columns)
+    reading = arrivals.reading_for(columns, reading.over(head.definition.reading))
     if isinstance(source, Path):
         context.progress(f"Reading {source.name}", 0, 0)
-        return formats.read_file(source, reading)
-    return formats.read_records(source, reading=reading)
+        file = formats.read_file(source, reading)
+    else:
+        file = formats.read_records(source, reading=reading)
+    return arrivals.with_omitted(file, columns, head.definition.id)
+
+
+def _warnings(context: Context, head: Head, added: CaseTable) -> list[str]:
+    """Say what is new to the base. A large one is loaded only if a sample leaves a doubt."""
+
+    def beside(numbers: Ints | None) -> list[str]:
+        known = head.snapshot(context, numbers).in_evidence().table
+        return arrivals.novelties(known, added, head.definition)
+
+    starts = np.linspace(1, head.revision.cases - _SAMPLED_RUN, _SAMPLED_PLACES, dtype=np.int64)
+    is_large = head.revision.cases > 4 * _SAMPLED_PLACES * _SAMPLED_RUN
+    is_usual = is_large and not beside(np.add.outer(starts, np.arange(_SAMPLED_RUN)).ravel())
+    ranges = scaling.carried(context, head), scaling.ranges(added, head.definition)
+    return [
+        *([] if is_usual else beside(None)),
+        *arrivals.unlabelled(added, head.definition),
+        *arrivals.flattened(*ranges),
+    ]
 
 
 def _checked(context: Context, head: Head, file: CaseFile) -> CaseTable:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer import formats
-from maintainer.arrays import Mask
+from maintainer.arrays import Ints, Mask
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.formats import CaseTable, Notation
@@ -29,27 +29,39 @@ from maintainer.workflow.snapshot import Snapshot
 def revise(
     context: Context, name: str, selection: Selection, values: Mapping[str, object], reason: str
 ) -> Changed:
-    """Give some cases new values in some columns. Their states stay as they are."""
+    """Give some cases new values in some columns. Their states stay as they are.
+
+    A person's label makes an artificial case real, even where it is the one that the rules gave.
+    """
     with changing(context, name) as head:
         correction = _checked(head, values)
         old = head.snapshot(context, selection.numbers(context, head))
-        old = old.take(_differing(old, correction))
+        is_label = find_column(head.definition.label, correction.cells.column_names) is not None
+        old = old.take(_differing(old, correction) | (old.artificial & is_label))
         if not len(old.versions):
             return head.unchanged("The cases already hold these values.")
         new = _corrected(old, correction)
         details = {"columns": correction.cells.column_names, **selection.for_trail()}
+        real = old.versions.numbers[old.artificial & is_label]
         revision = write_correction(
-            context, head, new, "revise", selection.private(reason), details
+            context, head, new, "revise", selection.private(reason), details, real
         )
     retired = int((new.states == State.RETIRED).sum())
     notes = [f"Retired among them: {retired:,}. `restore` brings them back."] * bool(retired)
+    notes += [f"No longer artificial: {len(real):,}."] * bool(len(real))
     return changed(head.base, revision, *notes)
 
 
 def write_correction(
-    context: Context, head: Head, new: Snapshot, action: str, reason: str, details: dict[str, Any]
+    context: Context,
+    head: Head,
+    new: Snapshot,
+    action: str,
+    reason: str,
+    details: dict[str, Any],
+    real: Ints | None = None,
 ) -> Revision:
-    """Make the revision that stores new versions of some cases."""
+    """Make the revision that stores new versions of some cases, and makes some of them `real`."""
     numbers, evidence = new.versions.numbers, new.in_evidence().table
     classes = classes_with(context, head, evidence, numbers)
     ranges = scaling.after_dropping(context, head, numbers)
@@ -65,6 +77,8 @@ def write_correction(
             scaling=ranges,
             chosen_at=head.revision.chosen_at,
             versions=replace(new.versions, batches=batches),
+            relabelled=numbers[:0] if real is None else real,
+            artificial=False,
             most_classes=classes,
             details=details,
         )

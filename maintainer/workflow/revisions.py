@@ -70,6 +70,8 @@ class Draft:
     new_states: Ints = field(default_factory=_nobody)
     flagged: Ints = field(default_factory=_nobody)  # get `protected`
     protected: bool = True
+    relabelled: Ints = field(default_factory=_nobody)  # of `versions`; they get `artificial`
+    artificial: bool = True
     most_classes: int | None = None
     details: dict[str, Any] = field(default_factory=dict)  # for the trail
 
@@ -139,7 +141,10 @@ def write_revision(
         write_versions(writer, revision, draft.versions)
     write_marks(writer, revision, Aspect.STATE, draft.moved, draft.new_states)
     write_marks(writer, revision, Aspect.PROTECTED, draft.flagged, int(draft.protected))
+    write_marks(writer, revision, Aspect.ARTIFICIAL, draft.relabelled, int(draft.artificial))
     details = {"revision": revision.number, "changed": len(touched), "active": revision.active}
+    if len(draft.relabelled):
+        details["artificial" if draft.artificial else "made_real"] = len(draft.relabelled)
     listed = {"cases": touched.tolist()} if len(touched) <= LISTED_IN_EVENT else {}
     writer.log(draft.action, base.name, draft.reason, **details, **listed, **draft.details)
     return revision

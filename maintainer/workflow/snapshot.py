@@ -78,7 +78,12 @@ class Snapshot:
         """Return the cases by number, for showing a few."""
         own = self.versions
         rows = zip(own.numbers.tolist(), own.ids.to_pylist(), own.cells.to_pylist(), strict=True)
-        return {number: CaseView(case_id, number, values) for number, case_id, values in rows}
+        return {
+            number: CaseView(case_id, number, values, artificial)
+            for (number, case_id, values), artificial in zip(
+                rows, self.artificial.tolist(), strict=True
+            )
+        }
 
 
 def load_snapshot(

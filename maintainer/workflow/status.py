@@ -5,11 +5,13 @@ from typing import Any
 
 from sqlmodel import Session
 
+from maintainer.config import Definition
 from maintainer.errors import SettingsError
 from maintainer.store import records
+from maintainer.store.marks import read_marks
 from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import Base, Publication, SourceState
+from maintainer.store.tables import Aspect, Base, Publication, Revision, SourceState, State
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout
 from maintainer.workflow.reporting import health_trend
@@ -40,6 +42,7 @@ def _status_of(session: Session, context: Context, base: Base) -> BaseStatus:
     waiting = records.waiting_plan(session, base.id)
     run = records.last_run(session, base.id)
     trend = health_trend(session, base.id)
+    definition = last_sound_definition(session, context.layout, base)
     return BaseStatus(
         base=base.name,
         revision=revision.number,
@@ -53,12 +56,21 @@ def _status_of(session: Session, context: Context, base: Base) -> BaseStatus:
         failure=run.note if run and run.outcome == "failed" else None,
         health=trend[-1].counts if trend else None,
         trend=trend,
-        **_links_of(session, context, base),
+        artificial=_active_artificial(session, revision),
+        simulated=definition.simulated,
+        **_links_of(session, context, base, definition),
     )
 
 
-def _links_of(session: Session, context: Context, base: Base) -> dict[str, Any]:
-    definition = last_sound_definition(session, context.layout, base)
+def _active_artificial(session: Session, revision: Revision) -> int:
+    numbers = read_marks(session, revision, Aspect.ARTIFICIAL).nonzero()[0]
+    states = read_marks(session, revision, Aspect.STATE, numbers)[numbers]
+    return int((states == State.ACTIVE).sum())
+
+
+def _links_of(
+    session: Session, context: Context, base: Base, definition: Definition
+) -> dict[str, Any]:
     found: dict[str, Any] = {"has_target": definition.target is not None}
     if definition.target and (last := session.get(Publication, base.id)):
         found["published_revision"], found["published_at"] = last.revision, last.at

@@ -20,6 +20,7 @@ from maintainer.workflow.admitting import UNKNOWN, admitted, classes_with, once_
 from maintainer.workflow.context import Context
 from maintainer.workflow.failures import full_message
 from maintainer.workflow.merging import merged
+from maintainer.workflow.origins import origins_of
 from maintainer.workflow.results import Synced
 from maintainer.workflow.retaining import add_cases
 from maintainer.workflow.revising import write_correction
@@ -76,7 +77,8 @@ def _apply(
     head, returned = _bring_back(context, head, stored, present)
     first = head.revision.cases + 1
     if len(new):
-        add_cases(context, head, new, "New in the source.")
+        artificial = origins_of(fetched.file).artificial[usable & (places == UNKNOWN)]
+        add_cases(context, head, new, artificial, "New in the source.")
     synced = Synced(len(new), len(revised.versions), returned, erased=int(erased.sum()))
     return _Applied(synced, np.concatenate([present, first + np.arange(len(new))]))
 

@@ -9,7 +9,6 @@ import pytest
 
 from maintainer.cases import UNLABELLED
 from maintainer.config import Definition, checked, parse_toml
-from maintainer.config.fuzzy import FuzzyRules
 from maintainer.formats import admit, check_definition, read_file, to_cases
 from maintainer.fuzzy import label_by_rules
 from maintainer.signals import load_protocol, measure, read_recording
@@ -64,7 +63,7 @@ def test_the_shipped_rules_are_seldom_more_than_a_level_out():
     cases = shipped("stress")
     unlabelled = replace(cases, labels=np.full(len(cases), UNLABELLED))
 
-    found = label_by_rules(unlabelled, declared(FuzzyRules, "stress-fuzzy.toml"))
+    found = label_by_rules(unlabelled, declared(Definition, "stress.toml").fuzzy)
 
     errors = np.abs(ranks(found.classes, found.labels) - ranks(cases.classes, cases.labels))
     assert found.labelled.all()

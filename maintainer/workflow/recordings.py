@@ -1,0 +1,55 @@
+"""Making a case of a recording. It needs no workspace."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from maintainer.config import Reading
+from maintainer.errors import InputError
+from maintainer.files import replacing
+from maintainer.formats.columns import find_column
+from maintainer.signals import Profile, load_protocol, measure, read_recording
+from maintainer.signals.recording import clock
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """A recording's case, and how its file was read."""
+
+    profile: Profile
+    case: dict[str, object]  # the features, and then the further values
+    notes: list[str]
+
+
+def measure_file(
+    file: Path,
+    *,
+    protocol: Path | None = None,
+    values: Mapping[str, object] | None = None,
+    plot: Path | None = None,
+    reading: Reading | None = None,
+) -> Measured:
+    """Return a recording's case with some further `values`, or refuse it with the reason."""
+    steps = load_protocol(protocol)
+    profile = measure(read_recording(file, steps, reading), steps)
+    for name in values or ():
+        if find_column(name, profile.features):
+            raise InputError(f"{name} comes from the recording, and cannot be set.")
+    gaps = [f"No signal from {clock(since)} to {clock(until)}." for since, until in profile.gaps]
+    notes = [*profile.recording.notes, *gaps]
+    if plot:
+        _write_plot(profile, plot)
+        notes.append(f"Plot: {plot}")
+    return Measured(profile, {**profile.features, **(values or {})}, notes)
+
+
+def _write_plot(profile: Profile, target: Path) -> None:
+    from maintainer.render.recording import recording_svg
+
+    if target.suffix.lower() != ".svg":
+        raise InputError(f"The plot is an SVG file, so name it with .svg, not {target.name}.")
+    try:
+        with replacing(target) as draft:
+            draft.write_bytes(recording_svg(profile))
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from None
