@@ -14,7 +14,7 @@ from maintainer.store.addresses import Address, cause_of, shown
 from maintainer.store.engines import engine_for, wait_for_lock
 from maintainer.store.tables import Ledger
 
-SCHEMA = 2  # the number of the latest migration
+SCHEMA = 3  # the number of the latest migration
 
 
 class StoreError(MaintainerError):

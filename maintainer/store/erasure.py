@@ -14,8 +14,8 @@ from maintainer.store.blocks import SALT_BYTES, read_blocks
 from maintainer.store.bulk import CHUNK
 from maintainer.store.cells import join_cases
 from maintainer.store.database import Store, StoreError
+from maintainer.store.rule_tables import ALL_SEALED_TABLES, rule_versions
 from maintainer.store.tables import (
-    SEALED_TABLES,
     Base,
     CaseBlock,
     CaseUse,
@@ -27,7 +27,7 @@ from maintainer.store.tables import (
 )
 from maintainer.store.trail import Writer, is_intact, text_digest, text_seal_name, vouches_for
 
-_REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *SEALED_TABLES)
+_REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *ALL_SEALED_TABLES)
 _NOTHING = pa.scalar("", pa.large_string())
 _ALTERED = "does not match the audit trail, and erasing would hide that. Run `audit verify`."
 
@@ -69,6 +69,8 @@ def blank_reasons(writer: Writer, base: Base, blanked: Callable[[str], str]) -> 
     session = writer.session
     for revision in session.exec(select(Revision).where(Revision.base_id == base.id)).all():
         rewrite(writer, revision, reason=blanked(revision.reason))
+    for version in rule_versions(session, base.id):
+        rewrite(writer, version, reason=blanked(version.reason))
     decisions = select(Decision).join(Plan, col(Plan.id) == Decision.id)
     for made in session.exec(decisions.where(Plan.base_id == base.id)).all():
         rewrite(writer, made, reason=blanked(made.reason), override=blanked(made.override))

@@ -10,7 +10,8 @@ from sqlmodel import Session, col, select
 from maintainer.store.changes import changes_seal_name, read_changes
 from maintainer.store.database import StoreError
 from maintainer.store.marks import digests_of_marks
-from maintainer.store.tables import SEALED_TABLES, Base, Event, Ledger, Plan, PlanChange, Seal
+from maintainer.store.rule_tables import ALL_SEALED_TABLES
+from maintainer.store.tables import Base, Event, Ledger, Plan, PlanChange, Seal
 from maintainer.store.trail import (
     event_hash,
     file_digest,
@@ -27,6 +28,7 @@ _WORDING = {
     "cases": "The list of cases in revision {1} of {base}",
     "states": "The list of case states in revision {1} of {base}",
     "flags": "The list of case flags in revision {1} of {base}",
+    "rules": "Version {1} of the rules of {base}",
     "changes": "The list of changes in plan {0}",
     "figures": "The record of figures for plan {0}",
     "decision": "The decision on plan {0}",
@@ -105,7 +107,7 @@ def _digests_of_store(session: Session, secret: bytes) -> tuple[dict[str, str], 
     found = digests_of_marks(session)
     blanked = session.exec(select(Event).where(Event.salt == ""))
     found |= {text_seal_name(event): text_digest(event) for event in blanked}
-    for table in SEALED_TABLES:
+    for table in ALL_SEALED_TABLES:
         rows = session.exec(select(table).execution_options(yield_per=100))
         found |= {row.seal_name: row_digest(secret, row) for row in rows}
     for plan_id in {

@@ -2,6 +2,7 @@
 
 from alembic import context
 
+from maintainer.store import rule_tables  # noqa: F401  (it adds its table to the metadata)
 from maintainer.store.accounts import Account
 
 context.configure(
