@@ -66,7 +66,7 @@ def definition_toml(definition: Definition) -> str:
     lines += _settings(plain, defaults, "")
     for key in tables:
         lines += ["", *([f"# {_SECTIONS[key]}"] if key in _SECTIONS else []), f"[{key}]"]
-        lines += _settings(values[key], defaults[key], f"{key}.")
+        lines += _settings(values[key], defaults[key] or {}, f"{key}.")
         if key == "guards" and not definition.guards.classes:
             lines.append("# classes.malignant = {recall_loss = 0}  # one class's own limits")
     for key, (remark, example) in _CONDITIONS.items():
@@ -92,4 +92,6 @@ def _spelled(value: Any) -> str:
     if isinstance(value, dict):
         given = {key: inner for key, inner in value.items() if inner is not None}
         return f"{{{', '.join(_settings(given, {}, ''))}}}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "[\n" + "".join(f"    {_spelled(item)},\n" for item in value) + "]"
     return str(tomlkit.item(value).as_string())

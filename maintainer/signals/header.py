@@ -39,8 +39,13 @@ class Header:
         return ((values - 32) / 1.8).round(6) if self.fahrenheit else values
 
 
-def read_header(names: Sequence[str], sensor: Sensor, source: str) -> Header:
-    """Find the columns by name. Of just two with other names, the first is the time."""
+def read_header(
+    names: Sequence[str], sensor: Sensor, source: str, units: Sequence[str] = ()
+) -> Header:
+    """Find the columns by name. Of just two with other names, the first is the time.
+
+    `units` is the row of units under the names, if there is one.
+    """
     time = _place(names, sensor.time_column, _TIME_WORDS, source)
     others = ["" if at == time or _says(n, _NOT_THE_FINGER) else n for at, n in enumerate(names)]
     candidates = names if sensor.temperature_column else others
@@ -57,9 +62,16 @@ def read_header(names: Sequence[str], sensor: Sensor, source: str) -> Header:
             f"{', '.join(map(repr, names[:20]))}. Name them 'time' and 'temperature', or set "
             "time_column and temperature_column under [sensor] in the protocol."
         )
-    time_unit = _unit(names[time], _TIME_UNITS, sensor.time_unit, source) or "seconds"
-    heat_unit = _unit(names[heat], _TEMPERATURE_UNITS, sensor.temperature_unit, source)
-    return Header(time, heat, _SECONDS_IN[time_unit], heat_unit == "fahrenheit")
+    below = units or [""] * len(names)
+    time_unit = _unit(names[time], below[time], _TIME_UNITS, sensor.time_unit, source)
+    heat_unit = _unit(names[heat], below[heat], _TEMPERATURE_UNITS, sensor.temperature_unit, source)
+    return Header(time, heat, _SECONDS_IN[time_unit or "seconds"], heat_unit == "fahrenheit")
+
+
+def is_units(cells: Sequence[str]) -> bool:
+    """Tell if a row under the names holds a unit that a recording may have, and no number."""
+    known = "|".join([*_TIME_UNITS.values(), *_TEMPERATURE_UNITS.values()])
+    return any(_says(cell, known) for cell in cells) and not re.search(r"\d", "".join(cells))
 
 
 def _says(name: str, pattern: str) -> bool:
@@ -81,8 +93,18 @@ def _place(
     return found[0] if len(found) == 1 else None
 
 
-def _unit(name: str, units: dict[str, str], declared: str | None, source: str) -> str | None:
+def _unit(
+    name: str, below: str, units: dict[str, str], declared: str | None, source: str
+) -> str | None:
     named = [unit for unit, pattern in units.items() if _says(name, pattern)]
+    if below.strip() and ":" not in below:  # as in hh:mm:ss, which the times show themselves
+        stated = [unit for unit, pattern in units.items() if _says(below, pattern)]
+        if len(stated) != 1 or (named and stated[0] not in named):
+            choices = " or ".join(named or units)
+            raise InputError(
+                f"{source}: the unit under {name!r} is {below.strip()!r}, and must be {choices}."
+            )
+        named = stated
     if declared and named and declared not in named:
         raise InputError(
             f"{source}: column {name!r} is in {named[0]}, but the protocol says {declared}."

@@ -13,7 +13,7 @@ from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, Column
 from maintainer.formats.quantities import shown
 from maintainer.signals.cells import parse_temperatures, parse_times
-from maintainer.signals.header import Header, read_header
+from maintainer.signals.header import Header, is_units, read_header
 from maintainer.signals.recording import Sample
 
 _PLAIN = re.compile(r"-?\d{1,18}(?:[.,]\d+)?")
@@ -26,7 +26,8 @@ def stream_samples(
     """Yield each line's sample without waiting for the next line.
 
     A line holds a time and a temperature, set apart by a tab, semicolon, comma or spaces. A
-    header may come first, and `#` starts a comment. A line without a temperature gives NaN.
+    header and then units may come first, and `#` starts a comment. A line without a temperature
+    gives NaN.
     """
     header: Header | None = None
     width, seconds, previous = 0, 0.0, None
@@ -39,6 +40,9 @@ def stream_samples(
                 continue
         if len(cells) != width:
             raise InputError(f"{place}: expected {width} cells, found {len(cells)}.")
+        if previous is None and is_units(cells):
+            header = read_header(names, protocol.sensor, name, cells)
+            continue
         time = cells[header.time]
         seconds = round(seconds + _elapsed(previous or time, time, header, place), 6)
         previous = time

@@ -176,3 +176,27 @@ def test_the_plot_shows_steps_gaps_and_angles_and_keeps_a_name_as_text():
     texts = [text.text for text in svg.findall(".//{*}text")]
     assert {"<b>$x$ .csv", "Baseline", "Maths stress", "Gap"} <= set(texts)
     assert texts.count("+11.3°") == 12
+
+
+def streamed(lines):
+    seconds, celsius = np.array(list(stream_samples(lines, PROTOCOL))).T
+    return Recording("stream", seconds, celsius)
+
+
+@pytest.mark.parametrize("units", ["min,°F", "(min),[F]", "minutes,Fahrenheit", "minutes,deg F"])
+def test_a_row_of_units_is_followed(tmp_path, units):
+    lines = ["# logger 7", "time,temp", units, *rows(lambda s: s / 60, fahrenheit)]
+
+    for found in (read_recording(saved(tmp_path, lines), PROTOCOL), streamed(lines)):
+        assert found.seconds == pytest.approx(SECONDS)
+        assert found.celsius == pytest.approx(CELSIUS, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "head", [("time,temp", "h,°C"), ("time (s),temp", "min,°C"), ("t,temp", "s,K")]
+)
+def test_a_row_of_unknown_or_contrary_units_is_refused(tmp_path, head):
+    with pytest.raises(InputError, match="the unit under"):
+        read_recording(saved(tmp_path, [*head, *rows()]), PROTOCOL)
+    with pytest.raises(InputError, match="the unit under"):
+        streamed([*head, *rows()])
