@@ -33,7 +33,7 @@ class Lists(NamedTuple):
     @classmethod
     def of(cls, asked: Ints, found: Neighbours, cases: Cases) -> "Lists":
         near, distances = found
-        horizon = np.where(near == NO_ROW, 0, distances).max(axis=1)
+        horizon = distances.max(axis=1, where=near != NO_ROW, initial=0)
         subjects = cases.subjects
         if (subjects != NO_SUBJECT).any():  # a new patient finds none of their own cases
             own = (subjects[near] == subjects[asked, None]) & (subjects[asked, None] != NO_SUBJECT)
@@ -41,7 +41,8 @@ class Lists(NamedTuple):
         place = np.full(len(cases), NO_ROW)
         place[asked] = np.arange(len(asked))
         starts, positions = listers(near, len(cases))
-        is_enemy = cases.labels[near] != cases.labels[asked, None]
+        labels = cases.labels.astype(np.int16)
+        is_enemy = labels[near] != labels[asked, None]
         slots = (2 * np.arange(len(asked), dtype=np.int32)[:, None] + is_enemy).ravel()[positions]
         return cls(
             asked, place, near, distances, horizon, starts, slots, distances.ravel()[positions]

@@ -12,7 +12,7 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.editing.margin_search import Lists, Scoring, move_greedily
-from maintainer.editing.neighbourhood import Neighbourhood
+from maintainer.editing.neighbourhood import LARGE_BASE, Neighbourhood
 from maintainer.editing.removals import Removals
 
 REMOVAL_DEPTH = 20  # lists this deep serve while the kept set shrinks...
@@ -75,8 +75,7 @@ class _Search:
         kept, stages = kept.copy(), [np.empty(0, np.int64)]
         while (movable := kept & ~fixed).any():
             moves = max(1, int(kept.sum() * (1 - SHRINKAGE)))
-            lists = self._lists(kept, REMOVAL_DEPTH)
-            stages.append(move_greedily(lists, self.scoring, kept, movable, moves, self.worth))
+            stages.append(self._move(self._lists(kept, REMOVAL_DEPTH), kept, movable, moves))
         return np.concatenate(stages)
 
     def add(self, allowed: Mask, fixed: Mask) -> Ints:
@@ -84,16 +83,25 @@ class _Search:
         pools = [len(candidates)]
         while pools[-1] >= LEAST_POOL * POOL_GROWTH:
             pools.append(pools[-1] // POOL_GROWTH)
-        kept, stages, depth = fixed.copy(), [], min(ADDITION_DEPTH, self.hood.graph.depth)
+        kept, stages = fixed.copy(), []
         for size in reversed(pools):
             pool = fixed.copy()
             pool[candidates[:size]] = True
             goal = size if size == len(candidates) else size // POOL_YIELD
             moves = goal - int((kept & ~fixed).sum())
-            lists = self.hood.shared("pool", pool, partial(self._lists, pool, depth))
-            lists = lists._replace(slots=lists.slots.copy(), lengths=lists.lengths.copy())
-            stages.append(move_greedily(lists, self.scoring, kept, pool & ~kept, moves, self.worth))
+            stages.append(self._move(self._pool_lists(pool), kept, pool & ~kept, moves))
         return np.concatenate(stages)[::-1]
+
+    def _move(self, lists: Lists, kept: Mask, movable: Mask, moves: int) -> Ints:
+        return move_greedily(lists, self.scoring, kept, movable, moves, self.worth)
+
+    def _pool_lists(self, pool: Mask) -> Lists:
+        """Variants share a pool's lists, except in a base too large to keep them."""
+        build = partial(self._lists, pool, min(ADDITION_DEPTH, self.hood.graph.depth))
+        if len(self.hood) > LARGE_BASE:
+            return build()
+        lists = self.hood.shared("pool", pool, build)
+        return lists._replace(slots=lists.slots.copy(), lengths=lists.lengths.copy())
 
     def _lists(self, listed: Mask, depth: int) -> Lists:
         hood = self.hood
