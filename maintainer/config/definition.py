@@ -38,6 +38,7 @@ class Evaluation(Settings):
 
     folds: int = Field(default=5, ge=3, le=20)
     repeats: int | None = Field(default=None, ge=1, le=20)
+    class_order: tuple[str, ...] = ()  # where classes are grades, so that errors have a size
 
 
 class ScanSettings(Settings):

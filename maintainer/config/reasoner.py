@@ -79,6 +79,11 @@ class Reasoning(Settings):
             raise ValueError('votes has no effect unless kind = "neighbours"')
         return self
 
+    def __str__(self) -> str:
+        if self.kind != "neighbours":
+            return "rules" if self.kind == "rules" else "taxonomy-guided retrieval"
+        return f"{self.k}-NN" + (", weighted by inverse distance" * (self.votes != "plain"))
+
 
 class Solution(Settings):
     """The numbers that solve a case beside its class, such as doses."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
+from maintainer.evaluation.deviations import DIGITS, Deviations
 from maintainer.plan.figures import Comparison, Paired
 
 ACCURACY, BALANCED, RECALLS = 0, 1, 2  # columns; the recalls follow, one a class
-DIGITS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Scores:
     errors: Floats
     class_sizes: Ints
     neighbours_kept: Floats  # candidates by (five nearest, very nearest)
+    deviations: Deviations | None = None  # where solutions are numbers
 
     def comparison(self, candidate: int, classes: tuple[str, ...]) -> Comparison:
         def paired(measure: int) -> Paired:
@@ -36,6 +37,7 @@ class Scores:
             recalls={name: paired(m) for m, name in enumerate(classes, RECALLS) if taken[m]},
             neighbours_kept=self.neighbours_kept[candidate, 0],
             nearest_kept=self.neighbours_kept[candidate, 1],
+            mean_errors=self.deviations.paired(candidate) if self.deviations else {},
         )
 
 

@@ -32,6 +32,7 @@ class Comparison(Value):
     recalls: dict[str, Paired]  # measurable classes only
     neighbours_kept: float  # the percentage of a query's five nearest cases that stay
     nearest_kept: float  # the percentage of queries whose very nearest case stays
+    mean_errors: dict[str, Paired] = {}  # of numeric solutions, in each column's own unit
 
 
 class GuardResult(Value):
@@ -41,6 +42,7 @@ class GuardResult(Value):
         "accuracy",
         "balanced accuracy",
         "recall",
+        "error",
         "neighbours",
         "headline",
         "size",

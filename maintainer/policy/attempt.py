@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maintainer.arrays import Ints, Mask
+from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases, Evidence
 from maintainer.clustering import PIVOT
 from maintainer.compiled import kernel
@@ -16,7 +16,7 @@ from maintainer.lazy import lazy
 from maintainer.policy.floors import Floors
 from maintainer.policy.schedule import Schedule
 from maintainer.policy.steps import Step
-from maintainer.reasoning import Exam, Reasoner
+from maintainer.reasoning import Exam, Marks, Reasoner
 from maintainer.similarity import NO_ROW
 
 WATCHED_NEIGHBOURS = 5
@@ -49,13 +49,13 @@ class Answers(NamedTuple):
         float, float
     ]  # two shares: of the five nearest cases, and of the very nearest
     kept_share: float
+    errors: Floats | None = None  # of numeric solutions
 
     @classmethod
-    def of(cls, exam: Exam, kept: Mask, solved: Mask | None = None) -> "Answers":
-        solved = exam.solved(kept) if solved is None else solved
-        return cls(
-            solved, _staying(exam.graph.lists.rows, kept), np.count_nonzero(kept) / len(kept)
-        )
+    def of(cls, exam: Exam, kept: Mask, marks: Marks | None = None) -> "Answers":
+        marks = exam.marks(kept) if marks is None else marks
+        staying = _staying(exam.graph.lists.rows, kept)
+        return cls(marks.solved, staying, np.count_nonzero(kept) / len(kept), marks.errors)
 
 
 Results = tuple[dict[tuple[Step, ...], Schedule], dict[tuple[Candidate, bool], Answers]]
@@ -147,7 +147,7 @@ class Attempt:
         if not rescaled:
             return Answers.of(self.exam, kept)
         exam = self.reasoner.fit(self.hood.cases.take(kept)).pose(self.exam.problems, depth=1)
-        return Answers.of(self.exam, kept, exam.solved(np.ones(kept.sum(), bool)))
+        return Answers.of(self.exam, kept, exam.marks(np.ones(kept.sum(), bool)))
 
 
 def with_range_holders(cases: Cases, kept: Mask) -> Mask:

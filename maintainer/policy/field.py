@@ -19,6 +19,7 @@ FINE_SIZES = (
     *(0.095, 0.07, 0.05, 0.035, 0.023, 0.015, 0.009, 0.005, 0.002),
 )
 COARSE_SIZES = (0.77, 0.54, 0.35, 0.2, 0.095)
+FEW_SIZES = (0.7, 0.4)  # for a reasoner that learns afresh from every candidate
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Field:
     opening: tuple[Step, ...]  # master-symptom deletion, for a field to apply where it passes
     drops_copies: bool
     budget_share: tuple[float, ...]
+    is_costly: bool = False
     screening: str | None = None  # how a sample narrowed the field, if one did
 
     @classmethod
@@ -40,16 +42,20 @@ class Field:
         objective, cases = Objective.parse(settings.objective), evidence.cases
         opens = SYMPTOM_POLICY in requested.competitors and evidence.symptoms.shape[1] > 0
         budget = 0.98 * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
+        reasoner = settings.reasoner
+        is_costly = reasoner.kind == "rules"
+        least = (FEW_SIZES if is_costly else FINE_SIZES)[-1]
         return cls(
             requested,
             {name: catalogue[name] for name in names},
             objective,
             catalogue[SYMPTOM_POLICY].steps if opens else (),
             # To one nearest neighbour a copy adds nothing, yet it would vouch for its original.
-            drops_copies=settings.reasoner.k == 1 and not cases.distinct.all(),
-            budget_share=(budget,)
-            if objective.kind == "budget" and budget < FINE_SIZES[-1]
-            else (),
+            drops_copies=reasoner.kind == "neighbours"
+            and reasoner.k == 1
+            and not cases.distinct.all(),
+            budget_share=(budget,) if objective.kind == "budget" and budget < least else (),
+            is_costly=is_costly,
         )
 
     def candidates(self, opening: tuple[Step, ...]) -> list[Candidate]:
@@ -61,13 +67,18 @@ class Field:
                 continue
             steps = (*opening, *(COPIES,) * (self.drops_copies and policy.steps[0] != COPIES))
             grid = FINE_SIZES if self.has_fine_sizes(policy.name) else COARSE_SIZES
-            sizes = sorted({*grid, *self.budget_share}, reverse=True)
+            sizes = sorted(
+                {*(FEW_SIZES if self.is_costly else grid), *self.budget_share}, reverse=True
+            )
             own_cut = [] if policy.choose_size else [None]
-            for recipe in [steps + own for own in policy.recipes()]:
+            recipes = policy.recipes()[: 1 if self.is_costly else None]
+            for recipe in [steps + own for own in recipes]:
                 listed += [Candidate(policy.name, recipe, share) for share in [*own_cut, *sizes]]
         return listed
 
     def has_fine_sizes(self, name: str) -> bool:
+        if self.is_costly:
+            return False
         return name == self.requested.name or (
             name in self.policies and self.policies[name].choose_size
         )

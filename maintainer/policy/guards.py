@@ -6,6 +6,7 @@ import numpy as np
 
 from maintainer.arrays import Floats, Mask
 from maintainer.config import Guards
+from maintainer.config.reasoner import Solution
 from maintainer.evaluation import ACCURACY, BALANCED, RECALLS, Scores
 from maintainer.plan.figures import GuardResult
 
@@ -21,14 +22,19 @@ class Judge:
     classes: tuple[str, ...]
     limits: Floats
     significant_limits: Floats
+    tolerances: Floats  # of the numeric solution's columns
 
     @classmethod
-    def of(cls, guards: Guards, classes: tuple[str, ...]) -> "Judge":
+    def of(
+        cls, guards: Guards, classes: tuple[str, ...], solution: Solution | None = None
+    ) -> "Judge":
         own = [guards.for_class(label) for label in classes]
         overall = [guards.accuracy_loss, guards.balanced_accuracy_loss]
         limits = np.array(overall + [limit.recall_loss for limit in own])
         significant = np.array([limit.significant_recall_loss for limit in own])
-        return cls(guards, classes, limits, significant)
+        return cls(
+            guards, classes, limits, significant, np.array(solution.tolerances if solution else ())
+        )
 
     def failures(self, scores: Scores) -> Mask:
         """Return candidates by measures: where a guard fails. What is not measured cannot fail."""
@@ -42,7 +48,10 @@ class Judge:
         return fails
 
     def passes(self, scores: Scores) -> Mask:
-        return np.asarray(~self.failures(scores).any(axis=1) & self._keeps_neighbours(scores))
+        passes = ~self.failures(scores).any(axis=1) & self._keeps_neighbours(scores)
+        if found := scores.deviations:
+            passes &= ~self._is_past_limit(found.rises + found.errors).any(axis=1)
+        return np.asarray(passes)
 
     def verdicts(self, scores: Scores, candidate: int) -> list[GuardResult]:
         """Word each guard's verdict on one candidate."""
@@ -51,6 +60,7 @@ class Judge:
             self._result(scores, candidate, m, not fails[m], self._rule(scores, candidate, m))
             for m in np.flatnonzero(~np.isnan(scores.before)).tolist()
         ]
+        results += self._error_verdicts(scores, candidate, 1)
         if (least := self.guards.min_neighbours_kept) is not None:
             kept = scores.neighbours_kept[candidate, 0]
             detail = f"Queries keep {kept:.0f}% of their five nearest cases; {least:.0%} must stay."
@@ -78,7 +88,31 @@ class Judge:
             beyond = f", beyond the {chance:.1f} that chance can explain" if chance else ""
             return f"the limit is a loss of {_points(self.limits[measure])}{beyond}"
 
-        return [self._result(scores, 0, m, not fails[m], rule(m)) for m in measures.tolist()]
+        results = [self._result(scores, 0, m, not fails[m], rule(m)) for m in measures.tolist()]
+        return results + self._error_verdicts(scores, 0, -SIGNIFICANT)
+
+    def _is_past_limit(self, rises: Floats) -> Mask:
+        return np.asarray(100 * rises / self.tolerances > self.guards.error_loss + SLACK)
+
+    def _error_verdicts(self, scores: Scores, candidate: int, doubts: float) -> list[GuardResult]:
+        """Judge each numeric column, with this many standard errors added to its rise."""
+        if not (found := scores.deviations):
+            return []
+        margins = doubts * found.errors[candidate]
+        fails, results = self._is_past_limit(found.rises[candidate] + margins), []
+        for j, (name, own) in enumerate(found.paired(candidate).items()):
+            limit = self.guards.error_loss / 100 * self.tolerances[j]
+            doubt = (
+                f"counting {margins[j]:.2g} of uncertainty as a rise"
+                if doubts > 0
+                else f"beyond the {abs(margins[j]):.2g} that chance can explain"
+            )
+            detail = (
+                f"The mean error of {name} goes from {own.before:.3g} to {own.after:.3g};"
+                f" the limit is a rise of {limit:.3g}, {doubt}."
+            )
+            results.append(GuardResult(guard="error", passed=not fails[j], detail=detail))
+        return results
 
     def _keeps_neighbours(self, scores: Scores) -> Mask:
         least = 100 * (self.guards.min_neighbours_kept or 0)

@@ -1,12 +1,15 @@
 """Pooling the answers of several tests into one set of scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
+from maintainer.config.reasoner import Solution
 from maintainer.evaluation import Design, Scores, score
+from maintainer.evaluation.deviations import Deviations
 from maintainer.policy.attempt import Answers
 
 
@@ -25,6 +28,7 @@ def tally(
     labels: Ints,
     design: Design,
     only: Mask | None = None,
+    solution: Solution | None = None,
 ) -> tuple[Scores, Floats]:
     """Score papers-by-candidates answers; also return each candidate's share kept."""
     times = np.bincount(np.concatenate([paper.rows for paper in papers]), minlength=len(labels))
@@ -38,4 +42,22 @@ def tally(
     scores = score(
         solved, repeats, labels[rows], design.groups[rows], design.measurable, neighbours
     )
+    if solution:
+        before, *afters = ([p.before for p in papers], *zip(*answers, strict=True))
+        mean = partial(_mean_errors, papers, times, rows)
+        found = Deviations.of(
+            solution.columns, mean(before), map(mean, afters), design.groups[rows]
+        )
+        scores = replace(scores, deviations=found)
     return scores, np.mean([[a.kept_share for a in given] for given in answers], axis=0)
+
+
+def _mean_errors(
+    papers: Sequence[Paper], times: Ints, rows: Ints, answers: Sequence[Answers]
+) -> Floats:
+    """Return one candidate's errors on these rows, each averaged over the times it was asked."""
+    errors = [answer.errors for answer in answers if answer.errors is not None]
+    totals = np.zeros((len(times), errors[0].shape[1]))
+    for paper, own in zip(papers, errors, strict=True):
+        totals[paper.rows] += own[paper.counted]
+    return np.asarray(totals[rows] / times[rows, None])

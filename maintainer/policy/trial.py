@@ -30,13 +30,14 @@ class Trial:
         self.evidence, self.settings, self.keeps_pivots = evidence, settings, keeps_pivots
         self.design = Design.draw(cases, settings)
         self.floors = Floors.of(evidence, settings.guards, self.design.measurable)
-        self.judge = Judge.of(settings.guards, cases.classes)
+        self.judge = Judge.of(settings.guards, cases.classes, settings.solution)
         self._attempts: dict[Split | None, Attempt] = {}
 
     @property
     def is_measurable(self) -> bool:
-        """With one class every base is right, and with none measurable no base is known to be."""
-        return bool(self.design.measurable.any()) and len(self.evidence.cases.classes) > 1
+        """With one answer every base is right, and with no class measurable none is known to be."""
+        has_choice = len(self.evidence.cases.classes) > 1 or self.settings.solution is not None
+        return has_choice and bool(self.design.measurable.any() and self.evidence.counted.any())
 
     def attempt(self, split: Split | None) -> Attempt:
         if split not in self._attempts:
@@ -90,7 +91,8 @@ class Trial:
         self, tests: Sequence[Test], answers: Sequence[Sequence[Answers]], only: Mask | None = None
     ) -> tuple[Scores, Floats]:
         papers = [self._paper(*test) for test in tests]
-        return tally(papers, answers, self.evidence.cases.labels, self.design, only)
+        labels, solution = self.evidence.cases.labels, self.settings.solution
+        return tally(papers, answers, labels, self.design, only, solution)
 
     def _paper(self, split: Split, fold: int) -> Paper:
         attempt = self.attempt(split)

@@ -50,7 +50,7 @@ class Adapter:
             np.nan_to_num(offers),
             _turned_out_well(cases, offers),
             np.where(low < 0, -np.inf, 0),
-            np.fmax(high - low, settings.tolerances),
+            np.fmax(high - low, 2 * np.array(settings.tolerances)),
         )
 
     def adapt(self, queries: Floats, donors: Neighbours) -> Adapted:
@@ -71,10 +71,8 @@ class Adapter:
         errors[~_turned_out_well(problems, problems.solutions - starts)] = np.nan
         return errors
 
-    def misses(self, proposed: Floats, errors: Floats) -> Mask:
-        """Tell which problems, of those with a solution to aim at, are not solved."""
-        is_off = (errors > self.tolerances * (1 + SLACK)) | np.isnan(proposed)
-        return np.asarray((is_off & ~np.isnan(errors)).any(axis=1))
+    def exceeds(self, errors: Floats) -> Mask:
+        return np.asarray(errors > self.tolerances * (1 + SLACK))
 
 
 def _turned_out_well(cases: Cases, offers: Floats) -> Mask:

@@ -46,7 +46,7 @@ class Exam:
         if not (adapter and found.adapted):
             return Marks(found.labels, solved, None)
         errors = adapter.errors(found.adapted.values, self.problems)
-        return Marks(found.labels, solved & ~adapter.misses(found.adapted.values, errors), errors)
+        return Marks(found.labels, solved & ~adapter.exceeds(errors).any(axis=1), errors)
 
     def solved(self, among: Mask) -> Mask:
         return self.marks(among).solved

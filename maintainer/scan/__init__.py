@@ -2,8 +2,19 @@
 
 from maintainer.scan.amending import amend
 from maintainer.scan.deciding import decide, textbook
+from maintainer.scan.evaluating import MEASURES, evaluate
 from maintainer.scan.proposing import propose
 from maintainer.scan.standing import floor_breaches, score_standing
 from maintainer.scan.surveying import survey
 
-__all__ = ["amend", "decide", "floor_breaches", "propose", "score_standing", "survey", "textbook"]
+__all__ = [
+    "MEASURES",
+    "amend",
+    "decide",
+    "evaluate",
+    "floor_breaches",
+    "propose",
+    "score_standing",
+    "survey",
+    "textbook",
+]

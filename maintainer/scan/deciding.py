@@ -48,7 +48,8 @@ def decide(
     field = Field.of(evidence, settings, catalogue)
     trial = Trial(evidence, settings, keeps_pivots=bool(field.requested.competitors))
     if not trial.is_measurable:
-        return Decision(trial, WHOLE, np.ones(len(evidence.cases), bool), [])
+        stays = evidence.active.any() and not evidence.counted.any()  # no real case to go by
+        return Decision(trial, WHOLE, evidence.active | (not stays), [])
     outcome = hold_contest(trial, screened(trial, field), progress)
     decision = _measured(trial, outcome.ballot, outcome.chosen, outcome.outer_kept)
     is_standing = np.array_equal(decision.kept, evidence.active) and not evidence.active.all()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maintainer.cases import Evidence
+from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.similarity import check_similarity
@@ -11,11 +11,14 @@ LARGEST = 1e150  # beyond this, squares overflow
 
 
 def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
-    """Return the cases that vote and count. The others are left as they are."""
+    """Return the cases that vote and count. The others are left as they are.
+
+    Where all labelled cases are artificial, return those: they can be surveyed, if not measured.
+    """
     cases = evidence.cases
-    has_label = evidence.counted
+    has_label = evidence.counted if evidence.counted.any() else cases.labels != UNLABELLED
     if not has_label.any():
-        raise InputError("No real case has a label, so there is nothing to measure.")
+        raise InputError("No case has a label, so there is nothing to measure.")
     if not cases.features:
         raise InputError("No column is a feature, so cases cannot be compared.")
     known = {label.casefold() for label in cases.classes}
@@ -28,4 +31,8 @@ def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
         name = cases.features[extreme.argmax()].name
         raise InputError(f"The numbers in {name!r} are too large or too small. Change their unit.")
     check_similarity(settings.similarity, cases.features)
+    if taxonomy := settings.reasoner.taxonomy:
+        from maintainer.reasoning.checking import check_taxonomy
+
+        check_taxonomy(taxonomy, cases, names_too=True)
     return evidence if has_label.all() else evidence.take(has_label)

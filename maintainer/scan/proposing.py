@@ -12,7 +12,7 @@ from maintainer.plan.proposal import Proposal
 from maintainer.policy.attempt import Attempt
 from maintainer.policy.catalogue import Catalogue
 from maintainer.policy.choice import Ballot
-from maintainer.policy.field import SYMPTOM_POLICY, WHOLE
+from maintainer.policy.field import FEW_SIZES, SYMPTOM_POLICY, WHOLE
 from maintainer.policy.schedule import Schedule
 from maintainer.policy.trial import Progress
 from maintainer.scan.artificial import with_artificial
@@ -52,7 +52,7 @@ def propose(
         alternatives=alternatives(ballot, chosen) if ballot else [],
         survey=survey_of(attempt.hood, evidence, kept),
         method=trial.design.describe() if ballot else "No cases could be held out.",
-        notes=_notes(decision),
+        notes=_notes(decision) + _reasoner_notes(decision),
         **(measurement.figures() if measurement else UNMEASURED),
         **effects(trial, evidence, kept, changes, _saved_by_floor(decision, attempt, catalogue)),
     )
@@ -80,7 +80,9 @@ def _notes(decision: Decision) -> list[str]:
     trial, ballot, chosen = decision.trial, decision.ballot, decision.chosen
     guards, notes = trial.settings.guards, []
     if ballot is None:
-        if len(trial.evidence.cases.classes) == 1:
+        if not trial.evidence.counted.any():
+            return ["Every labelled case is artificial, so nothing is measured or changed."]
+        if len(trial.evidence.cases.classes) == 1 and not trial.settings.solution:
             return ["The base has one class, so no loss could be seen. It stays whole."]
         if trial.design.groups.max() + 1 < 2 * trial.design.folds:
             return [f"Too few distinct cases for {trial.design.folds} folds. The base stays whole."]
@@ -104,6 +106,29 @@ def _notes(decision: Decision) -> list[str]:
         notes.append(f"Master-symptom deletion {outcome}.")
     if guards.max_removed_share is not None:
         notes.append(f"One plan may remove at most {guards.max_removed_share:.0%} of the cases.")
+    return notes
+
+
+def _reasoner_notes(decision: Decision) -> list[str]:
+    settings, notes = decision.trial.settings, []
+    if decision.ballot is None:
+        return []
+    if settings.reasoner.kind != "neighbours" or settings.solution:
+        notes.append(
+            "The policies rank cases by their neighbours' classes. Every figure and guard comes"
+            f" from the base's own reasoner: {settings.reasoner}."
+        )
+    if settings.reasoner.kind == "rules":
+        notes.append(
+            "Rules were learned afresh from every candidate, without the hand edits, which have"
+            " seen the held-out cases. That is slow, so each policy was tried with one set of"
+            f" parameters and at only {len(FEW_SIZES)} sizes."
+        )
+    if settings.solution:
+        notes.append(
+            "An answer counts as correct if its class is right and every number is within its"
+            " tolerance. A case whose outcome was bad or is unknown is judged by its class alone."
+        )
     return notes
 
 

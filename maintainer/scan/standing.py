@@ -1,11 +1,14 @@
 """Checking a kept set that was chosen earlier against the base as it is now."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Cases, Evidence
 from maintainer.config import ScanSettings
 from maintainer.evaluation import BALANCED, Scores, score
+from maintainer.evaluation.deviations import Deviations
 from maintainer.plan.figures import Standing
 from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
@@ -26,7 +29,7 @@ def score_standing(
     cases, kept, newer = evidence.cases.take(has_label), kept[has_label], newer[has_label]
     if not kept.any() or (kept.all() and not newer.any()):
         return None
-    judge, groups = Judge.of(settings.guards, cases.classes), cases.groups
+    judge, groups = Judge.of(settings.guards, cases.classes, settings.solution), cases.groups
     served = _as_served(cases, groups, settings, kept, newer)
     verdicts = judge.clear_verdicts(served, with_recalls=True, is_flattered=True)
     guards = [
@@ -65,20 +68,23 @@ def _as_served(
     solver = Reasoner.of(settings).fit(cases)
     exam = solver.pose(cases.take(rows), WATCHED_NEIGHBOURS, apart=(groups[rows], groups))
     is_chosen = np.isin(cases.originals[rows], cases.originals[kept & ~newer]) & ~kept.all()
-    after = Answers.of(exam, kept, exam.solved(kept) | is_chosen)
-    return _scores(exam, after, groups[rows], settings)
+    after = Answers.of(exam, kept)
+    return _scores(exam, after._replace(solved=after.solved | is_chosen), groups[rows], settings)
 
 
 def _scores(exam: Exam, after: Answers, groups: Ints, settings: ScanSettings) -> Scores:
-    problems, before = exam.problems, exam.solved(np.ones(len(exam.solver.cases), bool))
+    problems, before = exam.problems, exam.marks(np.ones(len(exam.solver.cases), bool))
     measurable = problems.class_sizes() >= settings.guards.measurable_size
     solved, neighbours = (
-        np.array([before, after.solved], np.int8),
+        np.array([before.solved, after.solved], np.int8),
         np.array([after.neighbours_kept]),
     )
     scores = score(solved, 1, problems.labels, groups, measurable, 100 * neighbours)
     if measurable.sum() < 2:
         scores.before[BALANCED] = np.nan  # one class alone balances nothing
+    if settings.solution and before.errors is not None and after.errors is not None:
+        found = Deviations.of(settings.solution.columns, before.errors, [after.errors], groups)
+        return replace(scores, deviations=found)
     return scores
 
 
