@@ -1,7 +1,86 @@
-"""The part of `Workspace` for query commands."""
+"""The part of `Workspace` that answers queries and takes verdicts on the answers."""
 
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from maintainer.config import Condition, Reading
+from maintainer.workflow.case_commands import Where
 from maintainer.workflow.context import Context
+from maintainer.workflow.queries.answers import VISITS, Answer, Asking, Confirmed, Subjects
+
+File = str | os.PathLike[str]
+Case = Mapping[str, object]
 
 
 class QueryCommands:
+    """The first query loads its base. Keep the `Workspace`, and later ones answer from memory."""
+
     context: Context
+    _publish_failures: Callable[[str], list[str]]
+
+    def query(
+        self,
+        name: str,
+        case: Case,
+        *,
+        k: int | None = None,
+        where: Where = (),
+        retired: bool = False,
+        subjects: Subjects = "all",
+        visits: int = VISITS,
+        reading: Reading | None = None,
+        record: bool = True,
+    ) -> Answer:
+        """Propose a solution and list the `k` nearest cases. Features not named are left out.
+
+        `where`, `retired` and `subjects` choose who may answer. `visits` is how many of each
+        neighbour's visits to show on either side. Without `record`, scans learn nothing of it.
+        """
+        from maintainer.workflow.queries.asking import ask
+
+        asking = Asking(k, _conditions(where), retired, subjects, visits)
+        return ask(self.context, name, case, asking, reading, record)
+
+    def query_all(
+        self,
+        name: str,
+        cases: File | Sequence[Case],
+        *,
+        k: int | None = None,
+        where: Where = (),
+        retired: bool = False,
+        subjects: Subjects = "all",
+        visits: int = VISITS,
+        reading: Reading | None = None,
+        record: bool = True,
+    ) -> list[Answer]:
+        """Answer a file or list of queries as `query` does, all from one revision."""
+        from maintainer.workflow.queries.asking import ask_all
+
+        source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
+        asking = Asking(k, _conditions(where), retired, subjects, visits)
+        return ask_all(self.context, name, source, asking, reading, record)
+
+    def confirm(
+        self,
+        name: str,
+        ticket: str,
+        *,
+        solution: str | None = None,
+        values: Case | None = None,
+        reason: str = "",
+    ) -> Confirmed:
+        """Retain an answered query, with the proposed solution unless `solution` corrects it.
+
+        `values` adds or corrects columns, such as the id or a dose. A retry adds nothing.
+        """
+        from maintainer.workflow.queries.confirming import confirm
+
+        done = confirm(self.context, name, ticket, solution, values or {}, reason)
+        return replace(done, notes=done.notes + self._publish_failures(name))
+
+
+def _conditions(where: Where) -> Sequence[str | Condition]:
+    return [where] if isinstance(where, str | Condition) else where

@@ -1,0 +1,1 @@
+"""Answering queries from memory, and taking a person's verdict on the answers."""

@@ -1,0 +1,100 @@
+"""Keeping each base's served revision in memory, and checking before every query that it holds."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, ref
+
+from sqlalchemy import text
+
+from maintainer.store import records
+from maintainer.store.database import Store, StoreError
+from maintainer.workflow.context import Context
+
+if TYPE_CHECKING:
+    from maintainer.workflow.queries.served import Served
+
+WATCH_SECONDS = 2.0
+_LATEST = text(
+    "SELECT (SELECT max(number) FROM revisions WHERE base_id = :base), "
+    "(SELECT max(number) FROM rule_versions WHERE base_id = :base)"
+)
+
+Stamp = tuple[object, ...]
+
+
+@dataclass(eq=False)
+class _Place:
+    """One base's place in memory."""
+
+    base_id: int
+    loading: threading.Lock = field(default_factory=threading.Lock)
+    held: "tuple[Stamp, Served] | None" = None
+
+
+_places: WeakKeyDictionary[Store, dict[str, _Place]] = WeakKeyDictionary()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_places.clear)  # their watchers stayed with the parent
+
+
+def served_now(context: Context, name: str) -> "Served":
+    """Return a base as it stands. Queries that are under way keep the revision they began with."""
+    places = _places.setdefault(context.store, {})
+    if (place := places.get(name)) is None:
+        place = places.setdefault(name, new := _Place(context.base(name).id))
+        if place is new:
+            watch = (ref(context.store), ref(place))
+            threading.Thread(target=_watch, args=watch, name="erasures", daemon=True).start()
+    if (held := place.held) and held[0] == _stamp(context, name, place):
+        return held[1]
+    from maintainer.workflow.queries.served import serve
+
+    with place.loading:
+        stamp, held = _stamp(context, name, place), place.held
+        if not (held and held[0] == stamp):
+            held = place.held = stamp, serve(context, name, held and held[1])
+        return held[1]
+
+
+def forget(store: Store, name: str) -> None:
+    """Drop what this process holds of a base. Other processes notice within seconds."""
+    if place := _places.get(store, {}).get(name):
+        place.held = None
+
+
+def _stamp(context: Context, name: str, place: _Place) -> Stamp:
+    """Return what changes whenever an answer could."""
+    with context.store.explaining_faults(), context.store.engine.connect() as connection:
+        latest = connection.execute(_LATEST, {"base": place.base_id}).one()
+    with suppress(OSError):
+        return *latest, context.layout.definition(name).read_bytes()
+    return (*latest,)
+
+
+def _watch(store: ref[Store], place: ref[_Place]) -> None:
+    """Until the workspace is gone, see that no erased value waits in memory for a query."""
+    while _drop_if_erased(store(), place()):
+        time.sleep(WATCH_SECONDS)
+
+
+def _drop_if_erased(store: Store | None, place: _Place | None) -> bool:
+    if store is None or place is None:
+        return False
+    if (held := place.held) and _may_be_erased(store, place.base_id, held[1].head.revision.number):
+        place.held = None
+    return True
+
+
+def _may_be_erased(store: Store, base_id: int, since: int) -> bool:
+    if store.file and not store.file.exists():
+        return True
+    try:
+        with store.reading() as session:
+            return any(
+                one.number > since for one in records.revisions_by(session, base_id, "erase")
+            )
+    except StoreError:
+        return True
