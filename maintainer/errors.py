@@ -27,6 +27,10 @@ class NotFoundError(MaintainerError):
     """A base, plan, revision or case does not exist."""
 
 
+class ClusterError(MaintainerError):
+    """The cluster cannot be reached, or cannot do the work."""
+
+
 class RefusedError(MaintainerError):
     """The request is well formed, but carrying it out would break a promise."""
 

@@ -11,7 +11,7 @@ from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 from maintainer.compiled import in_threads
-from maintainer.errors import MaintainerError
+from maintainer.errors import ClusterError
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -19,10 +19,6 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
-
-
-class ClusterError(MaintainerError):
-    """The cluster cannot be reached, or cannot do the work."""
 
 
 class _Cluster:

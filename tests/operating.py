@@ -21,7 +21,7 @@ def eventually(found, explain=str):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := found()):
         assert time.monotonic() < deadline, explain()
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 

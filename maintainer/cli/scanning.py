@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @options.aims
 @click.option("--if-due", is_flag=True, help="Plan afresh only where there is cause to.")
+@click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")
 @options.prints_result
 def scan(run: Invocation, names: tuple[str, ...], **given: Any) -> None:
     """Measure bases, propose plans and write their reports."""

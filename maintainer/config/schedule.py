@@ -53,6 +53,7 @@ Cron = Annotated[str, AfterValidator(_in_five_fields)]
 Zone = Annotated[str, AfterValidator(_known_zone)]
 Count = Annotated[int, Field(ge=0, strict=True)]
 Minutes = Annotated[float, Field(gt=0, le=7 * 24 * 60, strict=True)]
+Scheduler = Annotated[str, Field(min_length=1)]  # a Dask scheduler's address
 
 
 class BaseSchedule(Settings):
@@ -62,6 +63,7 @@ class BaseSchedule(Settings):
     timezone: Zone | None = None
     after_retaining: Count | None = None
     time_limit_minutes: Minutes | None = None
+    cluster: Scheduler | None = None
 
 
 class Schedule(Settings):
@@ -71,6 +73,7 @@ class Schedule(Settings):
     timezone: Zone | None = None
     after_retaining: Count = 0
     time_limit_minutes: Minutes = 240
+    cluster: Scheduler | None = None
     backup: Cron = "0 1 * * *"
     backup_folder: str | None = Field(default=None, min_length=1)
     backups_kept: int = Field(default=14, ge=1, strict=True)
@@ -92,12 +95,13 @@ class Notify(Settings):
 
 
 TEMPLATE = """
-# When `maintainer daemon` works. A base can set the first four in its own [schedule].
+# When `maintainer daemon` works. A base can set the first five in its own [schedule].
 [schedule]
 scan = "0 2 * * *"  # minute, hour, day, month, weekday; or "off"
 # timezone = "Europe/Berlin"  # by default the machine's
 # after_retaining = 500  # also scan once this many new cases have come
 # time_limit_minutes = 240  # for one base's scan
+# cluster = "tcp://10.0.0.5:8786"  # a Dask scheduler that does the scans' work
 # backup_folder = "/var/backups/maintainer"  # naming one turns backups on
 # backup = "0 1 * * *"
 # backups_kept = 14

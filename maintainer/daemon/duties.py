@@ -5,25 +5,19 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
+from maintainer.config.schedule import Schedule
 from maintainer.daemon.backoff import Backoff
-from maintainer.daemon.children import (
-    CrashError,
-    Outcome,
-    StoppedError,
-    Task,
-    TimeLimitError,
-    in_child,
-)
 from maintainer.daemon.setup import Setup
 from maintainer.daemon.stopping import Stop
-from maintainer.daemon.tasks import safely_worded
 from maintainer.daemon.turns import turn
-from maintainer.schedule.due import LastScan, is_behind
+from maintainer.schedule.children import Action, Outcome, StoppedError, Task, in_child
+from maintainer.schedule.due import LastScan
 from maintainer.workflow import notices
 from maintainer.workflow.context import Context
-from maintainer.workflow.scanning import record_failure
+from maintainer.workflow.due import Request
+from maintainer.workflow.failures import safely_worded
+from maintainer.workflow.publishing import is_behind
 
 _log = logging.getLogger(__name__)
 
@@ -102,32 +96,28 @@ class Duties:
         if (reason := self.reason_to_scan(name)) is None:
             return
         _log.info("%s: Scanning, because %s.", name, reason)
-        started, minutes = self.context.clock(), self.setup.schedules[name].time_limit_minutes
-        try:
-            outcome = in_child(self._task("scan", name), minutes, self.stop)
-        except (TimeLimitError, CrashError) as error:
-            outcome = Outcome(True, f"{name}: The scan failed. {error}")
-            record_failure(self.context, self.context.base(name), started, error)
-        self._report(f"scan of {name}", outcome)
+        self._report(f"scan of {name}", self._outcome_of("scan", name, self.setup.schedules[name]))
         self.tell()
 
     def _back_up(self) -> None:
         if not (self._backoff.allows("backup") and self.backup_is_due()):
             return
         backups = self.setup.backups
-        outcome = self._outcome_of("backup", str(backups.place_at(datetime.now(UTC))))
+        backups.delete_drafts()
+        place = backups.place_at(datetime.now(UTC))
+        outcome = self._outcome_of("backup", str(place), backups.schedule)
         self._report("backup", outcome)
         notices.note_outcome(self.context, "backup", failed=outcome.failed)
         if not outcome.failed:
             backups.prune(datetime.now(UTC))
 
     def _publish(self) -> None:
-        for name in self.setup.own:
+        for name, schedule in self.setup.schedules.items():
             work = f"publish/{name}"
             if not is_behind(self.context, name):
                 notices.note_outcome(self.context, work, failed=False)
             elif self._backoff.allows(work):
-                outcome = self._outcome_of("publish", name)
+                outcome = self._outcome_of("publish", name, schedule)
                 self._report(work, outcome)
                 notices.note_outcome(self.context, work, failed=outcome.failed)
 
@@ -146,16 +136,11 @@ class Duties:
                 words = f'{how} "{notice.title}" to {channel.name}.'
                 self._report(channel.key, Outcome(not sent, words))
 
-    def _outcome_of(self, action: Literal["publish", "backup"], subject: str) -> Outcome:
-        minutes = self.setup.settings.schedule.time_limit_minutes
-        try:
-            return in_child(self._task(action, subject), minutes, self.stop)
-        except (TimeLimitError, CrashError) as error:
-            return Outcome(True, f"{subject}: The {action} failed. {error}")
-
-    def _task(self, action: Literal["scan", "publish", "backup"], subject: str) -> Task:
-        workspace = self.setup.workspace
-        return Task(action, subject, str(workspace.folder), workspace.values)
+    def _outcome_of(self, action: Action, subject: str, schedule: Schedule) -> Outcome:
+        workspace, request = self.setup.workspace, Request(if_due=True, cluster=schedule.cluster)
+        context = workspace.context
+        task = Task(action, subject, workspace.folder, context.actor, workspace.values, request)
+        return in_child(context, task, schedule.time_limit_minutes, lambda: self.stop.asked)
 
     def _report(self, work: str, outcome: Outcome) -> None:
         _log.log(logging.ERROR if outcome.failed else logging.INFO, "%s", outcome.words)

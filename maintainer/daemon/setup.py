@@ -7,9 +7,9 @@ from pathlib import Path
 from maintainer.config.schedule import BaseSchedule, Schedule
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.daemon.channels import Channel, channels_of
-from maintainer.daemon.pinning import Pinned
 from maintainer.errors import MaintainerError, SettingsError
 from maintainer.schedule.backups import Backups
+from maintainer.schedule.pinning import Pinned
 from maintainer.schedule.timetable import zone_of
 from maintainer.store import records
 from maintainer.store.tables import Base

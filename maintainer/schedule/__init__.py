@@ -1,4 +1,4 @@
-"""When scans and backups are due."""
+"""When scans and backups are due, and the child processes that run them."""
 
 from maintainer.schedule.timetable import describe, next_run
 

@@ -49,8 +49,17 @@ class Backups:
         for path in past[: -self.schedule.backups_kept]:
             shutil.rmtree(path)
 
+    def delete_drafts(self) -> None:
+        """Delete what killed backups left, which holds cases. No backup may be under way."""
+        for draft in self.folder.glob(f".draft-{self._prefix}*"):
+            shutil.rmtree(draft)
+
     @property
     def _pattern(self) -> str:
+        return f"{self._prefix}%Y%m%dT%H%M%SZ"
+
+    @property
+    def _prefix(self) -> str:
         # Workspaces that share a folder must not delete each other's backups.
         own = hashlib.sha256(os.fsencode(self.workspace.resolve())).hexdigest()[:8]
-        return f"backup-{own}-%Y%m%dT%H%M%SZ"
+        return f"backup-{own}-"

@@ -2,18 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 from sqlmodel import Session
 
 from maintainer.config.schedule import Schedule
-from maintainer.errors import SettingsError
 from maintainer.schedule.timetable import scans_of
 from maintainer.store import records
-from maintainer.store.tables import Base, Publication
-from maintainer.workflow import links
-from maintainer.workflow.context import Context
-from maintainer.workflow.settings import last_sound_definition
+from maintainer.store.tables import Base
 
 
 @dataclass(frozen=True)
@@ -38,22 +33,3 @@ class LastScan:
         if 0 < schedule.after_retaining <= self.retained_since:
             return f"it has gained {self.retained_since:,} cases"
         return None
-
-
-def is_behind(context: Context, name: str) -> bool:
-    """Tell whether a base has a target that may not hold its latest revision."""
-    with context.store.reading() as session:
-        base = records.base_named(session, name)
-        target = last_sound_definition(session, context.layout, base).target
-        last = session.get(Publication, base.id)
-        revision = records.latest_revision(session, base.id).number
-    if target is None:
-        return False
-    if last is None or last.error or last.revision != revision:
-        return True
-    try:
-        place = links.place_of(context.layout, target)
-    except SettingsError:
-        return True
-    is_missing = isinstance(place, Path) and not place.exists()
-    return is_missing or last.target != links.target_name(context.layout, target)

@@ -1,24 +1,21 @@
 """Scans that a request started. Each runs in a child process, so that it holds up no one."""
 
-import json
 import logging
 import secrets
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
-from typing import Literal
-
-from pydantic import TypeAdapter
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from maintainer.config import Objective
+from maintainer.config.schedule import Schedule
 from maintainer.errors import MaintainerError, NotFoundError, RefusedError
 from maintainer.policy.catalogue import find_policy, load_catalogue
+from maintainer.schedule.children import StoppedError, Task, in_child
 from maintainer.workflow.browsing import workspace_settings
 from maintainer.workflow.context import Context
+from maintainer.workflow.due import Request
 from maintainer.workflow.results import Scanned
-from maintainer.workflow.scanning import record_failure
 from maintainer.workflow.settings import definition_on_disk
 
 AT_ONCE = 2
@@ -42,9 +39,9 @@ class Scan:
 class Scans:
     """The scans under way, one a base at most, and the latest that have finished."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._settings = settings  # as the app started with, so that a child opens the same store
         self._known: dict[str, Scan] = {}
-        self._children: dict[str, subprocess.Popen[bytes]] = {}
         self._workers = ThreadPoolExecutor(AT_ONCE, "scan")
         self._lock = threading.Lock()
         self._is_stopped = False
@@ -59,7 +56,7 @@ class Scans:
         if objective is not None:
             objective = str(Objective.parse(objective))
         own = definition_on_disk(context.layout, base).schedule
-        minutes = workspace_settings(context).schedule.overridden_by(own).time_limit_minutes
+        schedule = workspace_settings(context).schedule.overridden_by(own)
         with self._lock:
             if other := self.under_way().get(base):
                 if (other.policy, other.objective, other.if_due) != (policy, objective, if_due):
@@ -70,7 +67,7 @@ class Scans:
             for key in finished[:-REMEMBERED]:
                 del self._known[key]
             self._known[scan.id] = scan
-            self._workers.submit(self._run, context, scan, minutes)
+            self._workers.submit(self._run, context, scan, schedule)
         return scan
 
     def find(self, scan_id: str) -> Scan:
@@ -86,46 +83,21 @@ class Scans:
         return {scan.base: scan for scan in self._known.copy().values() if scan.state != "finished"}
 
     def stop(self) -> None:
-        """End every scan. One that is cut short changes nothing, and is recorded as failed."""
-        with self._lock:
-            self._is_stopped = True
-            for child in self._children.values():
-                child.kill()
+        """End every scan. One that is stopped has neither run nor failed."""
+        self._is_stopped = True
         self._workers.shutdown(cancel_futures=True)
 
-    def _run(self, context: Context, scan: Scan, minutes: float) -> None:
-        started, scan.state = context.clock(), "running"
+    def _run(self, context: Context, scan: Scan, schedule: Schedule) -> None:
+        request = Request(scan.policy, scan.objective, scan.if_due, schedule.cluster)
+        task = Task("scan", scan.base, context.layout.root, context.actor, self._settings, request)
+        scan.state = "running"
         try:
-            scan.result = self._in_child(context, scan, minutes)
-        except (OSError, ValueError) as error:
-            try:
-                scan.result = record_failure(context, context.base(scan.base), started, error)
-            except MaintainerError as fault:
-                scan.result = Scanned(scan.base, "failed", None, None, 0, 0, None, note=str(fault))
+            outcome = in_child(context, task, schedule.time_limit_minutes, lambda: self._is_stopped)
+            scan.result = outcome.scanned
+            _log.log(logging.ERROR if outcome.failed else logging.INFO, "%s", outcome.words)
+        except StoppedError:
+            _log.info("%s: Scanning was stopped.", scan.base)
+        except MaintainerError as fault:  # the store could not take the failure
+            scan.result = Scanned(scan.base, "failed", None, None, 0, 0, None, note=str(fault))
         finally:
             scan.state = "finished"
-        _log.info("The scan of %s ended: %s.", scan.base, scan.result.status)
-
-    def _in_child(self, context: Context, scan: Scan, minutes: float) -> Scanned:
-        order = {"folder": str(context.layout.root), "actor": asdict(context.actor), **asdict(scan)}
-        with self._lock:
-            if self._is_stopped:
-                raise InterruptedError("The service was stopped.")
-            child = self._children[scan.id] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "maintainer.web.scan_child"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # a traceback or a warning may quote a case
-            )
-        try:
-            printed, _ = child.communicate(json.dumps(order).encode(), minutes * 60)
-        except subprocess.TimeoutExpired:
-            child.kill()
-            child.communicate()
-            raise TimeoutError(f"It went past its limit of {minutes:g} minutes.") from None
-        finally:
-            with self._lock:
-                del self._children[scan.id]
-        if child.returncode:
-            raise ChildProcessError(f"Its process ended with status {child.returncode}.")
-        return TypeAdapter(Scanned).validate_json(printed)

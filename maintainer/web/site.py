@@ -12,6 +12,7 @@ from maintainer.workflow import Actor, Workspace
 from maintainer.workflow.browsing import workspace_settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.credentials import User, digest_of
+from maintainer.workflow.layout import read_toml
 
 _FOR_PROGRAMS = ("api", "metrics", "healthz")
 
@@ -22,7 +23,7 @@ class Site:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.settings = workspace_settings(workspace.context).web
-        self.scans = Scans()
+        self.scans = Scans(read_toml(workspace.context.layout.settings))
         self.throttle = Throttle(workspace.context.clock)
         self.notices: dict[str, list[str]] = {}  # by user, until their next page
 

@@ -59,7 +59,7 @@ def _drafted(original: Layout, folder: Path) -> Iterator[Layout]:
         raise InputError(f"{folder} is in use. Name a new or empty folder.")
     try:
         make_private_folder(folder.parent)
-        draft = Path(mkdtemp(dir=folder.parent, prefix=".draft-"))
+        draft = Path(mkdtemp(dir=folder.parent, prefix=f".draft-{folder.name[:50]}-"))
         try:
             yield Layout(draft)
             draft.replace(folder)

@@ -33,6 +33,7 @@ class Request:
     policy: str | None = None
     objective: str | None = None
     if_due: bool = False
+    cluster: str | None = None  # the Dask scheduler that does the work; no bearing on the plan
 
     def applied_to(self, definition: Definition) -> Definition:
         """Return the settings to scan with."""

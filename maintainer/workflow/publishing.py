@@ -42,18 +42,31 @@ def publish_base(context: Context, base: Base) -> Published | None:
             return _record_failure(context, base, error)
 
 
+def is_behind(context: Context, name: str) -> bool:
+    """Tell whether a base has a target that may not hold its latest revision."""
+    with context.store.reading() as session:
+        base = records.base_named(session, name)
+        target = settings.last_sound_definition(session, context.layout, base).target
+        last, latest = session.get(Publication, base.id), records.latest_revision(session, base.id)
+    try:
+        return target is not None and not _holds(context, target, last, latest)
+    except SettingsError:  # publishing puts it on record
+        return True
+
+
+def _holds(context: Context, target: Target, last: Publication | None, revision: Revision) -> bool:
+    name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
+    if last is None or (isinstance(place, Path) and not place.exists()):
+        return False
+    return (last.target, last.revision, last.error) == (name, revision.number, "")
+
+
 def _publish(context: Context, base: Base, target: Target) -> Published:
     name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
     with context.store.reading() as session:
         revision = records.latest_revision(session, base.id)
-        last = session.get(Publication, base.id)
-    is_there = not isinstance(place, Path) or place.exists()
-    if (
-        last
-        and is_there
-        and (last.target, last.revision, last.error) == (name, revision.number, "")
-    ):
-        return Published(base.name, "current", revision.number)
+        if _holds(context, target, session.get(Publication, base.id), revision):
+            return Published(base.name, "current", revision.number)
     if why := links.why_not_target(context, base.name, target):
         raise LinkError(why)
     context.progress(f"Publishing {base.name}", 0, 0)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from sqlmodel import Session
 
+from maintainer.config import Definition
 from maintainer.plan.figures import Standing
 from maintainer.plan.proposal import Proposal
 from maintainer.plan.survey import Survey
@@ -50,7 +51,7 @@ def plan(situation: Situation, why: str) -> Scanned:
     digests = settings.policy_digests(catalogue, situation.settings.policy)
     progress = partial(context.progress, f"Scanning {name}")
     vanishing = situation.vanishing
-    proposal = scan.propose(vanishing.remaining, situation.settings, catalogue, progress)
+    proposal = scan.propose(vanishing.remaining, _for_workers(situation), catalogue, progress)
     proposal = vanishing.added_to(proposal, vanishing.numbers)
     findings = proposal.findings
     found = replace(
@@ -94,6 +95,12 @@ def survey(situation: Situation) -> Scanned:
         after=active + waiting.plan.after - waiting.plan.before,
         plan_report=situation.context.layout.reports / waiting.plan.report,
     )
+
+
+def _for_workers(situation: Situation) -> Definition:
+    """Settings travel to a cluster, so they leave behind whatever may hold a password or an id."""
+    private = {"source": None, "target": None, "protect": (), "description": ""}
+    return situation.settings.model_copy(update=private)
 
 
 def _found(situation: Situation, note: str, survey: Survey) -> _Found:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from maintainer.config import Objective
-from maintainer.errors import RefusedError, SettingsError
+from maintainer.errors import ClusterError, RefusedError, SettingsError
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.store import records
 from maintainer.store.outside import LinkError
@@ -14,7 +14,7 @@ from maintainer.store.tables import Base, Run
 from maintainer.workflow import deciding, runs
 from maintainer.workflow.context import Context
 from maintainer.workflow.due import Past, Request, Situation
-from maintainer.workflow.failures import full_message
+from maintainer.workflow.failures import CutShortError, full_message
 from maintainer.workflow.indexing import refresh_index
 from maintainer.workflow.publishing import publish_base
 from maintainer.workflow.results import Scanned
@@ -63,9 +63,7 @@ def _scan_as_it_stands(
 ) -> Scanned:
     with context.store.reading() as session:
         past = Past.read(session, context.layout, head)
-    situation = Situation(context, head, past, request, started)
-    why = situation.reason_to_plan()
-    scanned = runs.plan(situation, why) if why else runs.survey(situation)
+    scanned = _measured(Situation(context, head, past, request, started))
     if head.definition.auto_commit and scanned.status == "pending" and scanned.plan:
         try:
             deciding.commit(context, scanned.plan, "The base sets auto_commit.", automatic=True)
@@ -73,6 +71,16 @@ def _scan_as_it_stands(
             return replace(scanned, note=f"Not committed. {refusal}")
         return replace(scanned, status="committed")
     return scanned
+
+
+def _measured(situation: Situation) -> Scanned:
+    why = situation.reason_to_plan()
+    if why is None and situation.as_last_scanned:  # nothing to compute, so no cluster is needed
+        return runs.survey(situation)
+    from maintainer.workers import on_cluster
+
+    with on_cluster(situation.request.cluster):
+        return runs.plan(situation, why) if why else runs.survey(situation)
 
 
 def record_failure(context: Context, base: Base, started: datetime, error: Exception) -> Scanned:
@@ -87,7 +95,7 @@ def record_failure(context: Context, base: Base, started: datetime, error: Excep
             finished=writer.now,
             **writer.who,
             outcome="failed",
-            note=f"{kind} Run `scan {base.name}` to see the message.",
+            note=f"{kind}{_way_to_message(base, error)}",
             revision=revision.number,
             definition_id=records.latest_definition(writer.session, base.id).id,
             active=revision.active,
@@ -98,7 +106,18 @@ def record_failure(context: Context, base: Base, started: datetime, error: Excep
     return Scanned(base.name, "failed", None, None, run.active, run.active, None, note=note)
 
 
+def _way_to_message(base: Base, error: Exception) -> str:
+    if isinstance(error, CutShortError):
+        return ""
+    option = " --cluster ADDRESS" if isinstance(error, ClusterError) else ""
+    return f" Run `scan {base.name}{option}` to see the message."
+
+
 def _kind_of(error: Exception) -> str:
+    if isinstance(error, CutShortError):
+        return f"The scan failed. {error}"
+    if isinstance(error, ClusterError):
+        return "The scan could not use its cluster."
     if isinstance(error, LinkError):
         return "The scan failed on a fault in the source."
     if isinstance(error, SettingsError):

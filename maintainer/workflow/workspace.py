@@ -120,12 +120,16 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         policy: str | None = None,
         objective: str | None = None,
         if_due: bool = False,
+        cluster: str | None = None,
     ) -> list[results.Scanned]:
-        """Scan some bases, or all. A base that fails has the status `failed`."""
+        """Scan some bases, or all. A base that fails has the status `failed`.
+
+        `cluster` is the address of a Dask scheduler, whose workers then do the measuring.
+        """
         from maintainer.workflow.due import Request
         from maintainer.workflow.scanning import scan_bases
 
-        return scan_bases(self.context, list(names), Request(policy, objective, if_due))
+        return scan_bases(self.context, list(names), Request(policy, objective, if_due, cluster))
 
     def status(self, *names: str) -> list[results.BaseStatus]:
         """Return the size, waiting plan and health of some bases, or of all."""

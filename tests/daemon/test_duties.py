@@ -57,7 +57,7 @@ def test_a_scan_past_its_time_limit_is_recorded_and_the_next_base_commits(overdu
         assert not one_round(overdue)
 
     clinic, ward = overdue.status()
-    assert "TimeLimitError" in clinic.failure
+    assert clinic.failure == "The scan failed. It was stopped at time_limit_minutes = 0.005."
     assert (ward.plan, ward.active < 60) == (None, True)
     assert inbox.titles == ["clinic: the scan failed", "clinic: plan 1 waits for review"]
     assert one_round(overdue)  # the failed base waits for its next time
@@ -116,12 +116,13 @@ def test_a_faulty_source_puts_no_value_or_password_in_log_or_message(overdue, in
         assert private not in log.text + str(inbox.messages)
 
 
-def test_a_missed_backup_is_made_once_and_only_our_oldest_are_deleted(rested, tmp_path):
+def test_a_missed_backup_is_made_once_and_only_our_oldest_and_drafts_are_deleted(rested, tmp_path):
     configure(rested, schedule={"backup_folder": str(tmp_path / "safe"), "backups_kept": 2})
     backups, now = Setup.read(rested.folder).backups, datetime.now(UTC)
     older, old = (backups.place_at(now - timedelta(days=days)) for days in (4, 3))
     others = backups.folder / "backup-00000000-20200101T000000Z"
-    for folder in (older, old, others):
+    killed = old.with_name(f".draft-{old.name}-x")
+    for folder in (older, old, others, killed):
         folder.mkdir(parents=True)
 
     assert one_round(rested)
@@ -130,6 +131,7 @@ def test_a_missed_backup_is_made_once_and_only_our_oldest_are_deleted(rested, tm
     [new] = set(backups.folder.iterdir()) - {old, others}
     assert (older.exists(), old.exists(), others.exists()) == (False, True, True)
     assert Workspace(new).verify().ok
+    assert [path for path in (new, *new.rglob("*")) if path.stat().st_mode & 0o077] == []
 
 
 def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):
@@ -226,3 +228,12 @@ def test_an_unusable_url_is_refused_without_being_shown(rested):
     assert refused.exit_code == 1
     assert "notify.urls.1: Apprise cannot use this URL" in refused.output
     assert "hunter2" not in refused.output
+
+
+def test_a_scheduled_scan_goes_to_the_cluster_and_says_if_it_cannot(overdue):
+    configure(overdue, schedule={"cluster": "nonsense://127.0.0.1:1"})
+    edit_definition(overdue, seed=1)
+
+    assert not one_round(overdue)
+
+    assert "could not use its cluster. Run `scan clinic --cluster" in overdue.status()[0].failure

@@ -1,13 +1,15 @@
 import csv
 import io
 import os
-import time
 
 from clinic import QUICK, edit_definition, events, patients, removals, write_cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from operating import eventually
 from prometheus_client.parser import text_string_to_metric_families
-from visiting import on_both_databases
+from visiting import on_both_databases, serving
+
+from maintainer.workflow.accounts import add_user
 
 CASES = "/api/bases/clinic/cases"
 
@@ -19,11 +21,7 @@ def exported(client, **query):
 
 def finished(client, started):
     assert started.status_code == 202, started.text
-    deadline = time.monotonic() + 240
-    while (scan := client.get(started.headers["Location"]).json())["state"] != "finished":
-        assert time.monotonic() < deadline
-        time.sleep(0.3)
-    return scan["result"]
+    return eventually(lambda: client.get(started.headers["Location"]).json()["result"])
 
 
 def gauges(client):
@@ -164,3 +162,23 @@ def test_the_description_covers_the_api_alone_and_the_docs_name_each_route(servi
         for method, operation in operations.items():
             assert operation["security"] == [{"HTTPBearer": []}]
             assert f"`{method.upper()} {path}`" in docs
+
+
+def test_a_clients_scan_leaves_a_plan_under_review_alone(service):
+    client = service.program()
+    service.workspace.retain("clinic", patients(1, first=60))
+    service.workspace.scan(if_due=True)  # so that the child has nothing to compute
+
+    result = finished(client, client.post("/api/bases/clinic/scans", json={"if_due": False}))
+
+    assert (result["plan"], result["planned"]) == (1, False)
+
+
+def test_a_scan_that_the_service_stops_is_no_failure(scanned):
+    add_user(scanned.context, "client", "client")
+    with scanned.context.lock("scan", "clinic"), serving(scanned) as service:
+        client = service.program()
+        address = client.post("/api/bases/clinic/scans").headers["Location"]
+        eventually(lambda: client.get(address).json()["state"] == "running")
+
+    assert scanned.status()[0].failure is None

@@ -4,7 +4,7 @@ import signal
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 from click.testing import CliRunner
 from clinic import sql
@@ -58,7 +58,7 @@ def test_serve_binds_to_loopback_explains_itself_and_ends_cleanly(empty):
     with subprocess.Popen(command, **pipes) as server:
         try:
             url, port = re.search(r"(http://127.0.0.1:(\d+))", server.stdout.readline()).groups()
-            with httpx.Client(base_url=url, trust_env=False) as client:
+            with httpx2.Client(base_url=url, trust_env=False) as client:
                 plain = client.get("/sign-in?next=MRN0007")
                 proxied = client.get("/sign-in", headers={"X-Forwarded-Proto": "https"})
             with pytest.raises(MaintainerError, match=f"Port {port} is taken"):

@@ -11,7 +11,7 @@ router = APIRouter(prefix="/api", tags=["scans"])
 
 
 class ScanRequest(BaseModel, extra="forbid", frozen=True):
-    """What is left out is the base's own. Only an engineer may name a policy or an objective."""
+    """What is left out is the base's own. A client's scan is always `if_due`, and names no more."""
 
     policy: str | None = None
     objective: str | None = None
@@ -27,6 +27,8 @@ def start_scan(
     asked = asked or ScanRequest()
     if (asked.policy, asked.objective) != (None, None) and not visit.is_engineer:
         deny(visit, "Only an engineer may choose a scan's policy or objective.")
+    if not visit.is_engineer:  # or a program could replace a plan under review, or undo a revert
+        asked = ScanRequest(if_due=True)
     scan = visit.site.scans.start(visit.context, name, **asked.model_dump())
     response.headers["Location"] = f"/api/scans/{scan.id}"
     return scan
