@@ -120,7 +120,7 @@ class Vanishing:
                 details.append(
                     f"The source leaves class {label} {left} cases; its floor is {floor}."
                 )
-        return [GuardResult(guard="size", passed=False, detail=detail) for detail in details]
+        return [GuardResult(guard="source", passed=False, detail=detail) for detail in details]
 
 
 def _joined(first: Any, second: Any) -> Any:

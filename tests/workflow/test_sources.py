@@ -71,6 +71,8 @@ def test_a_source_cut_to_a_tenth_retires_nothing_even_with_auto_commit(imported,
     assert (scanned.status, scanned.before, scanned.after) == ("blocked", 60, 6)
     assert "half-written" in scanned.failures[0]
     assert "54 cases have vanished from the source" in scanned.report.read_text()
+    assert imported.show(scanned.plan).findings.guards[0].guard == "source"
+    assert "It may be half-written" in scanned.report.read_text()
     assert exported(imported) == ALL
     with pytest.raises(RefusedError, match="half-written"):
         imported.approve(scanned.plan)
