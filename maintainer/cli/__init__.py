@@ -53,6 +53,8 @@ class _Program(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
+            if not commands:
+                continue
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(70)) for c in commands])
 
