@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +15,8 @@ from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say
 
 if TYPE_CHECKING:
+    from maintainer.signals import Feedback
+    from maintainer.workflow.queries.answers import Answer
     from maintainer.workflow.recordings import Measured
 
 _protocol = click.option(
@@ -64,10 +68,51 @@ def artificial(run: Invocation, name: str, file: Path, **given: Any) -> None:
     print_change(run, change, "Added")
 
 
+@click.command()
+@click.argument("first", type=options.FILE)
+@click.argument("training", type=options.FILE, default="-")
+@click.option("--base", default="stress", show_default=True, help="Classifies the person.")
+@click.option("--advice-base", default="stress-training", show_default=True, help="Gives advice.")
+@click.option("--minutes", type=int, help="Stop then, and not at the protocol's longest.")
+@_protocol
+@_values
+@options.prints_result
+def biofeedback(run: Invocation, first: Path, training: Path, **given: Any) -> None:
+    """Classify a person, and advise them as they train.
+
+    FIRST is their recording under the protocol. TRAINING is a file or, by default, standard
+    input, with a time and a temperature on each line.
+    """
+    source = sys.stdin if training == Path("-") else training
+    session = run.workspace().biofeedback(first, source, **given)
+    diagnosis = {"diagnosis": session.diagnosis, "levels": session.levels}
+    _print_now(run, diagnosis, f"Diagnosis: {_worded(session.diagnosis)}")
+    for period in session.periods:
+        _print_now(run, period, _period_line(period))
+
+
+def _print_now(run: Invocation, result: object, line: str) -> None:
+    """Print a line a result, so that a reader of the JSON need not wait for the end."""
+    from pydantic_core import to_jsonable_python
+
+    run.progress.stop()
+    say(json.dumps(to_jsonable_python(result)) if run.as_json else line)
+
+
+def _period_line(period: Feedback[Answer]) -> str:
+    told = _worded(period.advice) if period.advice else f"No advice. {period.fault}"
+    return f"Minutes {period.start // 60} to {period.end // 60}: {told}"
+
+
+def _worded(answer: Answer) -> str:
+    source = f"{answer.base}, simulated" if answer.simulated else answer.base
+    return " ".join([f"{answer.solution or 'No answer'} ({source}).", *answer.notes])
+
+
 def _print_case(measured: Measured) -> None:
     rows = [(name, str(value)) for name, value in measured.case.items()]
     say("Angles are in degrees, and temperatures in °C.", "")
     print_table(["Column", "Value"], rows)
 
 
-COMMANDS: list[click.Command] = [signal, artificial]
+COMMANDS: list[click.Command] = [signal, artificial, biofeedback]
