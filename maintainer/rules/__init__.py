@@ -17,6 +17,8 @@ codes, for rules know columns, categories and classes by name.
     relearned = carry_over(adapted, learn(stored, settings, seed), stored)
     relearned.rules, relearned.lost                 # always show `lost` before accepting
 
+    forget(adapted, staying, traces)                # without what erased cases left in them
+
 To learn from many subsets of one training set, as a scan does:
 
     learner = Learner.prepare(training, settings, seed)
@@ -29,6 +31,7 @@ To learn from many subsets of one training set, as a scan does:
 from maintainer.rules.answering import OTHER_CLASS, answer, coverage, covering
 from maintainer.rules.carrying import Relearned, carry_over
 from maintainer.rules.editing import Change, apply, edit_conclusion, edit_sub_rule
+from maintainer.rules.forgetting import Trace, forget
 from maintainer.rules.learning import Learner, learn
 from maintainer.rules.matching import Match, match
 from maintainer.rules.previewing import Preview, preview
@@ -44,6 +47,7 @@ __all__ = [
     "Preview",
     "Relearned",
     "RuleSet",
+    "Trace",
     "answer",
     "apply",
     "carry_over",
@@ -51,6 +55,7 @@ __all__ = [
     "covering",
     "edit_conclusion",
     "edit_sub_rule",
+    "forget",
     "learn",
     "match",
     "preview",

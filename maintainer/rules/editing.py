@@ -7,7 +7,7 @@ from maintainer.cases import Cases
 from maintainer.config import Settings
 from maintainer.errors import InputError, RefusedError
 from maintainer.rules.answering import column_of, named
-from maintainer.rules.values import OTHER, Edit, Fork, Question, RuleSet
+from maintainer.rules.values import OTHER, Edit, Fork, Question, RuleSet, Side
 
 STALE = "The rules have changed since this was proposed: {}. Look at them and propose it again."
 
@@ -27,6 +27,13 @@ class Move(Settings):
             else f"{side}{self.fork} from {old} to {after.worded(side)}"
             for side in OTHER
         )
+
+    def worded(self, side: Side) -> str:
+        """Word briefly what becomes of one sub-rule."""
+        new = self.before.edited(self.edit).worded(side)
+        if new == self.before.worded(side):
+            return f"{side}{self.fork} stays {new}, now by choice"
+        return f"{side}{self.fork} becomes {new}"
 
 
 class Conclude(Settings):

@@ -7,6 +7,7 @@ Categories stand in order of a class's share in them, so that a cut is a set: fo
 the best one at the root (Breiman and others, 1984).
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,9 +80,11 @@ class Encoding:
             asked = Question(column=feature.name, missing="L", missing_meets=True)
             return asked, "L" if gaps_are_low else "R"
         if feature.categories is None:
-            threshold = _between(float(lower.max()), float(upper.min()))
+            threshold = between(float(lower.max()), float(upper.min()), feature.is_date)
             side: Side = "L" if gaps_are_low else "R"
-            return Question(column=feature.name, threshold=threshold, missing=side), "L"
+            return Question(
+                column=feature.name, threshold=threshold, missing=side, is_date=feature.is_date
+            ), "L"
         listed = np.unique(values[known & (low == low_is_fewer)])
         names = tuple(sorted(feature.categories[int(code)] for code in listed))
         side = "L" if gaps_are_low == low_is_fewer else "R"
@@ -98,6 +101,9 @@ def _number_columns(values: Floats) -> list[Floats]:
     return [np.where(gaps, end, values) for end in (FAR, -FAR)] if gaps.any() else [values]
 
 
-def _between(low: float, high: float) -> float:
+def between(low: float, high: float, is_date: bool = False) -> float:
+    """Return a threshold that parts two values: their middle, or for dates the midnight after."""
     middle = float(f"{low / 2 + high / 2:.14g}")  # 1.655, not 1.6549999999999998
+    if is_date and low < math.ceil(middle) <= high:
+        return float(math.ceil(middle))
     return middle if low < middle <= high else high

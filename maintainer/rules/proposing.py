@@ -13,7 +13,7 @@ from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.rules.answering import column_of, respelled
 from maintainer.rules.editing import Move
 from maintainer.rules.matching import match
-from maintainer.rules.values import Edit, Question, RuleSet, Side, parts
+from maintainer.rules.values import SECONDS_A_DAY, Edit, Question, RuleSet, Side, parts
 
 
 class Adaptation(Settings):
@@ -59,7 +59,7 @@ def _least_edit(question: Question, side: Side, case: Cases, stored: Cases) -> t
             raise InputError(f"The case's {feature.name!r} has no name, so no set can hold it.")
         return Edit(categories=((feature.categories[int(value)], side),)), 1.0
     values = column_of(stored, question.column)[1]
-    threshold = _just_above(float(value), values) if side == "L" else float(value)
+    threshold = _just_above(float(value), values, feature.is_date) if side == "L" else float(value)
     known = values[~np.isnan(values)]
     span = float(np.ptp(known)) if len(known) else 0.0
     if question.threshold is None or not span:
@@ -67,9 +67,11 @@ def _least_edit(question: Question, side: Side, case: Cases, stored: Cases) -> t
     return Edit(threshold=threshold), abs(threshold - question.threshold) / span
 
 
-def _just_above(value: float, stored: Floats) -> float:
+def _just_above(value: float, stored: Floats, is_date: bool) -> float:
     """Step up by one in the last digit, 56 to 57 or 1.75 to 1.76, but past no stored value."""
     written = Decimal(repr(value).removesuffix(".0"))
     stepped = float(written + Decimal(1).scaleb(min(int(written.as_tuple().exponent), 0)))
+    if is_date and value % 1:
+        stepped = value + 1 / SECONDS_A_DAY
     stepped = max(stepped, math.nextafter(value, math.inf))
     return float(stored[stored > value].min(initial=stepped))

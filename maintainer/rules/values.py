@@ -2,6 +2,7 @@
 
 from typing import Literal, Self
 
+import numpy as np
 from pydantic import model_validator
 
 from maintainer.config import Settings
@@ -9,6 +10,7 @@ from maintainer.errors import NotFoundError, unknown
 
 Side = Literal["L", "R"]
 OTHER: dict[Side, Side] = {"L": "R", "R": "L"}
+SECONDS_A_DAY = 86_400
 
 
 class Edit(Settings):
@@ -37,6 +39,7 @@ class Question(Settings):
     categories: tuple[str, ...] = ()
     missing: Side
     missing_meets: bool = False  # whether a missing value meets its side or is only sent there
+    is_date: bool = False  # whether the threshold counts days since 1970
 
     def edited(self, edit: Edit) -> "Question":
         sides = dict.fromkeys(self.categories, "L") | dict(edit.categories)
@@ -46,13 +49,24 @@ class Question(Settings):
             categories=tuple(sorted(name for name, side in sides.items() if side == "L")),
             missing=edit.missing or self.missing,
             missing_meets=self.missing_meets or edit.missing is not None,
+            is_date=self.is_date,
         )
+
+    @property
+    def spelled_threshold(self) -> str:
+        """The threshold as a person types it, or "" if there is none."""
+        if self.threshold is None:
+            return ""
+        if not self.is_date:
+            return str(self.threshold).removesuffix(".0")
+        moment = np.datetime64(round(self.threshold * SECONDS_A_DAY), "s")
+        return str(moment).removesuffix("T00:00:00")
 
     def worded(self, side: Side) -> str:
         """Word one side, such as "age < 55.5 or missing"."""
         left, takes_missing = side == "L", side == self.missing
         if self.threshold is not None:
-            known = f"{'<' if left else '>='} {str(self.threshold).removesuffix('.0')}"
+            known = f"{'<' if left else '>='} {self.spelled_threshold}"
         elif self.categories:
             known = f"{'in' if left else 'not in'} {{{', '.join(self.categories)}}}"
         elif left:

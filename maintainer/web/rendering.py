@@ -11,7 +11,14 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from maintainer.render.templates import render
 from maintainer.web.site import Visit
 
-NAVIGATION = {"Bases": "/", "Plans": "/plans", "Reports": "/reports", "Audit trail": "/audit"}
+NAVIGATION = {
+    "Bases": "/",
+    "Plans": "/plans",
+    "Query": "/query",
+    "Rules": "/rules",
+    "Reports": "/reports",
+    "Audit trail": "/audit",
+}
 PageNumber = Annotated[int, Query(alias="page", ge=1, le=10**7)]
 
 

@@ -27,6 +27,7 @@ from maintainer.workflow.layout import write_private
 from maintainer.workflow.publishing import publish_base
 from maintainer.workflow.results import Changed, Erased
 from maintainer.workflow.revisions import Draft, Head, changed, changing, write_revision
+from maintainer.workflow.rule_erasing import clear_rules
 from maintainer.workflow.selecting import Selection
 from maintainer.workflow.snapshot import Snapshot, load_snapshot
 from maintainer.workflow.traces import Traces
@@ -48,11 +49,11 @@ def erase(
         ids = stored.versions.ids.filter(chosen).to_pylist()
         if dry_run:
             return Erased(**vars(head.unchanged()), would_erase=ids)
-        done, left = head.unchanged("These cases were already erased."), []
+        done, left = head.unchanged("These cases were already erased."), list[str]()
         if ids:
             traces = Traces(_versions(context, head, numbers), stored.take(~chosen))
-            done = _erase(context, head, stored.take(chosen), subjects, traces, reason)
-            left = [*_named_elsewhere(context, head, ids, traces)]
+            done, left = _erase(context, head, stored.take(chosen), subjects, traces, reason)
+            left += _named_elsewhere(context, head, ids, traces)
     context.progress("Clearing free pages", 0, 0)
     if not erasure.clear_leftovers(context.store):
         left.append("The store's journal, which a reader kept open. Erase one of the ids again.")
@@ -104,7 +105,7 @@ def _versions(context: Context, head: Head, numbers: Ints) -> list[CaseTable]:
 
 def _erase(
     context: Context, head: Head, cases: Snapshot, subjects: list[str], traces: Traces, reason: str
-) -> Changed:
+) -> tuple[Changed, list[str]]:
     base, numbers = head.base, cases.versions.numbers
     ranges = scaling.after_dropping(context, head, numbers)
     draft = Draft(
@@ -121,15 +122,16 @@ def _erase(
         tombstones.add(writer, "id", cases.versions.ids.to_pylist())
         tombstones.add(writer, "subject", subjects)
         erasure.blank_versions(writer, base.id, numbers)
+        left = clear_rules(writer, head, traces)  # first, for it reads only intact versions
         erasure.blank_reasons(writer, base, cache(traces.blanked))
         _refit_scalings(writer, head, traces)
         _rewrite_definitions(writer, head, traces)
         revision = write_revision(writer, base, head.revision, head.definition_id, draft)
     if traces.definition_without(head.definition) == head.definition:
-        return changed(base, revision)
+        return changed(base, revision), left
     file = context.layout.definition(base.name)
     write_private(file, traces.file_without(file.read_text("utf-8"), head.definition).encode())
-    return changed(base, revision, f"{file} named these cases, and no longer does.")
+    return changed(base, revision, f"{file} named these cases, and no longer does."), left
 
 
 def _refit_scalings(writer: Writer, head: Head, traces: Traces) -> None:

@@ -70,7 +70,7 @@ class Traces:
         """Move each end of a range that an erased case set in to the nearest case that stays."""
         fitted, evidence = {}, self._evidence.versions.numbers
         for name, (low, high) in scaling.items():
-            theirs, values = self._values(name, definition)
+            theirs, values = self.values_in(name, definition)
             if low in theirs or high in theirs:
                 values = values[evidence <= last_case]
                 if not len(values := values[(values >= low) & (values <= high)]):
@@ -124,7 +124,7 @@ class Traces:
         )
         return rule.model_copy(update={"one_of": left}) if left else None
 
-    def _values(self, name: str, definition: Definition) -> tuple[set[float], Floats]:
+    def values_in(self, name: str, definition: Definition) -> tuple[set[float], Floats]:
         """Return a column's erased values, and those of the evidence that stays."""
         definition = respelled(definition, self.staying.table.cells.column_names)
         key = (name, definition.model_dump_json(include={"columns", "missing", "reading"}))

@@ -1,5 +1,85 @@
-"""Routes."""
+"""A base's rules: reading, matching and changing them."""
+
+from typing import Any
 
 from fastapi import APIRouter
+from pydantic import BaseModel, StrictBool, StrictFloat, StrictInt
 
-router = APIRouter()
+from maintainer.web.access import also_for
+from maintainer.web.api.plans import Reasoned, Text
+from maintainer.web.site import Visiting
+from maintainer.workflow.rule_results import Matched, RuleChange, Rules, RuleVersionInfo
+
+router = APIRouter(prefix="/api/bases/{name}/rules", tags=["rules"])
+Case = dict[str, Any] | Text | StrictInt
+
+
+class Acceptance(Reasoned, frozen=True):
+    """Without `accept`, the answer is a preview. Send its `token` here to store the change."""
+
+    accept: Text | None = None
+
+
+class Reversion(Acceptance, frozen=True):
+    """The version to go back to."""
+
+    version: StrictInt
+
+
+class Adaptation(Acceptance, frozen=True):
+    """A sub-rule with its edits, a rule with its conclusion, or a case to cover (values or id)."""
+
+    case: Case | None = None
+    rule: StrictInt | None = None
+    conclusion: Text | None = None
+    sub_rule: Text | None = None
+    threshold: Text | StrictInt | StrictFloat | None = None
+    categories: list[Text] | None = None
+    takes_missing: StrictBool | None = None
+
+
+class Matching(BaseModel, extra="forbid", frozen=True):
+    """A case's values by column, or a stored case's id."""
+
+    case: Case
+
+
+@router.get("")
+@also_for("client")
+def get_rules(
+    visit: Visiting, name: str, version: int | None = None, covered_by: str | None = None
+) -> Rules:
+    """Return the rules, and the ids under the rule or sub-rule that `covered_by` names."""
+    return visit.workspace.rules(name, version=version, covered_by=covered_by)
+
+
+@router.get("/versions")
+@also_for("client")
+def list_rule_versions(visit: Visiting, name: str) -> list[RuleVersionInfo]:
+    """Return the versions of the rules, oldest first."""
+    return visit.workspace.rule_history(name)
+
+
+@router.post("/match")
+@also_for("client")
+def match_rules(visit: Visiting, name: str, matching: Matching) -> Matched:
+    """Tell how near a case is to each rule. It changes nothing."""
+    return visit.workspace.match_rules(name, matching.case)
+
+
+@router.post("/learn")
+def learn_rules(visit: Visiting, name: str, acceptance: Acceptance | None = None) -> RuleChange:
+    """Learn rules from the active cases. A base's first rules are stored at once."""
+    return visit.workspace.learn_rules(name, **(acceptance or Acceptance()).model_dump())
+
+
+@router.post("/adapt")
+def adapt_rules(visit: Visiting, name: str, adaptation: Adaptation) -> RuleChange:
+    """Preview or accept one change."""
+    return visit.workspace.adapt_rules(name, **adaptation.model_dump())
+
+
+@router.post("/revert")
+def revert_rules(visit: Visiting, name: str, reversion: Reversion) -> RuleChange:
+    """Preview or accept going back to an earlier version."""
+    return visit.workspace.revert_rules(name, **reversion.model_dump())

@@ -1,5 +1,144 @@
-"""Routes."""
+"""A base's rules. Each change leads to its preview, whose form repeats it with the token."""
 
-from fastapi import APIRouter
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from pydantic import BaseModel
+
+from maintainer.errors import InputError, RefusedError
+from maintainer.web.failures import explained
+from maintainer.web.rendering import PageNumber, Pager, go_to, page
+from maintainer.web.site import Visit, Visiting
+from maintainer.workflow.rule_index import latest_versions
+from maintainer.workflow.rule_requests import Case
+from maintainer.workflow.rule_results import RuleChange
 
 router = APIRouter()
+IDS_A_PAGE = 300
+VALUE = "value."  # starts the name of each field that holds one of a case's values
+Fields = list[tuple[str, str]]
+
+
+class Asking(BaseModel):
+    """What the forms send. `seen` is the version that their page showed."""
+
+    seen: int = 0
+    accept: str | None = None
+    reason: str = ""
+    version: int = 0
+    rule: int | None = None
+    conclusion: str | None = None
+    sub_rule: str | None = None
+    threshold: str | None = None
+    has_set: bool = False  # a form sends nothing for a set with no tick
+    categories: list[str] = []
+    takes_missing: bool | None = None
+
+
+async def _fields(request: Request) -> Fields:
+    sent = (await request.form()).multi_items()
+    return [(key, str(value)) for key, value in sent if key not in ("form_token", "accept")]
+
+
+Asked = Annotated[Asking, Form()]
+Sent = Annotated[Fields, Depends(_fields)]
+
+
+@router.get("/rules")
+def bases_with_rules(visit: Visiting) -> Response:
+    """List the bases, each with the version of its rules."""
+    return page(visit, "rules_index.html", bases=latest_versions(visit.context))
+
+
+@router.get("/bases/{name}/rules")
+def rules(visit: Visiting, name: str, version: int | None = None) -> Response:
+    """Show the rules, their history, and a form for matching a case."""
+    return _rules_page(visit, name, version)
+
+
+@router.get("/bases/{name}/rules/cases")
+def covered_cases(
+    visit: Visiting, name: str, under: str, version: int | None = None, number: PageNumber = 1
+) -> Response:
+    """List the cases that a rule or sub-rule covers."""
+    found = visit.workspace.rules(name, version=version, covered_by=under)
+    pager = Pager.of(visit, number, IDS_A_PAGE, len(found.covered or ()))
+    return page(visit, "rules_cases.html", found=found, under=under.strip().upper(), pager=pager)
+
+
+@router.post("/bases/{name}/rules/match")
+def match(visit: Visiting, name: str, sent: Sent) -> Response:
+    """Match a case. It comes by POST, so that its values stay out of addresses."""
+    try:
+        matched = visit.workspace.match_rules(name, _case(sent) or {})
+    except InputError as error:
+        return _rules_page(visit, name, None, *explained(error), sent)
+    return page(visit, "rules_match.html", matched=matched, sent=sent)
+
+
+@router.post("/bases/{name}/rules/learn")
+def learn(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+    """Learn the first rules, or preview learning again."""
+    return _offer(visit, name, form, sent, partial(visit.workspace.learn_rules, name))
+
+
+@router.post("/bases/{name}/rules/adapt")
+def adapt(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+    """Preview or accept one change."""
+    wish: dict[str, Any] = form.model_dump(
+        include={"rule", "conclusion", "sub_rule", "threshold", "takes_missing"}
+    )
+    wish |= {"case": _case(sent), "categories": form.categories if form.has_set else None}
+    return _offer(visit, name, form, sent, partial(visit.workspace.adapt_rules, name, **wish))
+
+
+@router.post("/bases/{name}/rules/revert")
+def revert(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+    """Preview or accept going back to a version."""
+    ask = partial(visit.workspace.revert_rules, name, form.version)
+    return _offer(visit, name, form, sent, ask)
+
+
+def _offer(
+    visit: Visit, name: str, form: Asking, sent: Fields, ask: Callable[..., RuleChange]
+) -> Response:
+    visit.context.base(name)
+    latest = latest_versions(visit.context)[name]
+    if form.seen != (latest.number if latest else 0) and not form.accept:
+        # The form's numbers may mean other rules by now.
+        stale = "Someone has changed the rules meanwhile, so nothing was done. Here they are now."
+        return _rules_page(visit, name, None, 409, stale, sent)
+    try:
+        change = ask(accept=form.accept, reason=form.reason)
+    except (InputError, RefusedError) as error:
+        return _rules_page(visit, name, None, *explained(error), sent)
+    if change.status == "preview":
+        return page(visit, "rules_preview.html", change=change, sent=sent)
+    done = f"Version {change.version} of the rules is now in force."
+    visit.tell(done if change.status == "accepted" else "There was nothing to change.")
+    return go_to(f"/bases/{quote(name)}/rules")
+
+
+def _case(sent: Fields) -> Case | None:
+    values = {key.removeprefix(VALUE): value for key, value in sent if key.startswith(VALUE)}
+    return dict(sent).get("id", values or None)
+
+
+def _rules_page(
+    visit: Visit,
+    name: str,
+    version: int | None,
+    status: int = 200,
+    problem: str = "",
+    sent: Fields | None = None,
+) -> Response:
+    history, found = visit.workspace.rule_history(name), None
+    try:
+        found = visit.workspace.rules(name, version=version) if history else None
+    except InputError as error:  # the page must still offer to learn them again
+        problem = str(error)
+    values = {"found": found, "history": history, "problem": problem, "typed": dict(sent or ())}
+    return page(visit, "rules.html", status, name=name, **values)
