@@ -1,6 +1,7 @@
 """Checking a file's cells against a definition, before any of them is stored."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,13 +10,23 @@ import pyarrow.compute as pc
 from maintainer.arrays import Floats, Mask
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults, unknown
-from maintainer.formats.columns import BLANK, TEXT, Column, as_text, find_column, mask
+from maintainer.formats.columns import (
+    BLANK,
+    ERROR_VALUE,
+    TEXT,
+    Column,
+    as_text,
+    find_column,
+    mask,
+    matching,
+)
 from maintainer.formats.ids import assign_ids, read_ids
 from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
+from maintainer.formats.numbers import decimal_proofs, is_ambiguous
 from maintainer.formats.quantities import fault_in, quantities, shown
 from maintainer.formats.table import CaseFile, CaseTable, Notation
-from maintainer.formats.typed import class_codes, compared_names, feature_names
+from maintainer.formats.typed import category_places, class_codes, compared_names, feature_names
 
 
 def admit(
@@ -41,6 +52,7 @@ def admit(
     notation = {name: settled[own] for name, own in sources.items() if own in settled}
     faults = Faults(file)
     values = _checked_quantities(cells, notation, definition, faults)
+    _check_categories(cells, definition, faults)
     ids = (
         _checked_ids(cells[definition.id], definition.id, taken, faults) if definition.id else None
     )
@@ -50,8 +62,7 @@ def admit(
         ids = assign_ids(cells, values, labels, definition, last_id)
     extra = [own for own in file.columns if own not in sources.values()]
     notes = (*file.notes, *(f"Left out: {own} (the base has no such column)." for own in extra))
-    table = pa.table({name: cells[name].cells for name in names})
-    return CaseTable(ids, table, [notation], notes=notes)
+    return CaseTable.of_columns(ids, cells, notation, notes)
 
 
 class Faults:
@@ -113,12 +124,39 @@ def _checked_quantities(
             missing = definition.missing.get(name, ())
             values[name], faulty = quantities(cells[name], kind, notation.get(name, {}), missing)
             if faulty.any():
-                faults.add(name, faulty[cells[name].codes], _wording(cells[name], kind))
+                faults.add(
+                    name, faulty[cells[name].codes], _wording(cells[name], kind, faults.file)
+                )
     return values
 
 
-def _wording(column: Column, kind: str) -> Callable[[int], str]:
-    return lambda row: fault_in(column.texts[column.codes[row]].as_py(), kind)
+def _wording(column: Column, kind: str, file: CaseFile) -> Callable[[int], str]:
+    """Word a faulty cell. Beside an ambiguous number, show the cells that settle their mark."""
+    proofs = [only[column.codes] for only in decimal_proofs(column.texts).values() if only.any()]
+    beside = " and ".join(
+        f"{file.unit} {file.lines[row]} has {shown(column.cells[row].as_py())}"
+        for row in (int(only.argmax()) for only in proofs)
+    )
+
+    def word(row: int) -> str:
+        text = column.texts[column.codes[row]].as_py()
+        return fault_in(text, kind) + f": {beside}" * (bool(beside) and is_ambiguous(text))
+
+    return word
+
+
+def _check_categories(cells: dict[str, Column], definition: Definition, faults: Faults) -> None:
+    nominal = [name for name in feature_names(definition) if definition.columns[name] == "category"]
+    for name in filter(None, (definition.label, definition.subject, *nominal)):
+        column = cells[name]
+        if (broken := matching(column.texts, ERROR_VALUE)).any():
+            broken &= category_places(column, name, definition)[0] >= 0
+            faults.add(name, broken[column.codes], partial(_error_in, column))
+
+
+def _error_in(column: Column, row: int) -> str:
+    text = shown(column.texts[column.codes[row]].as_py())
+    return f"{text} is a spreadsheet's error. Correct it, or list it under [missing]"
 
 
 def _checked_ids(column: Column, name: str, taken: pa.Array | None, faults: Faults) -> pa.Array:

@@ -14,7 +14,7 @@ from maintainer.formats.typed import category_places, class_codes, feature_names
 
 _SAMPLED_ROWS = 20_000
 _GIVEAWAY = 0.02  # of the errors made by always answering the commonest class
-_FLATTENED = 0.2  # the share of a column's range that all but its outliers span
+FLATTENED = 0.2  # the share of a column's range that all but its outliers span
 
 
 def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iterator[str]:
@@ -22,7 +22,8 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
     labels, classes = class_codes(file.columns[definition.label], definition)
     yield from _label_cautions(definition.label, labels, len(classes))
     yield from _merged(file.columns[definition.label], definition.label, definition)
-    sample = np.flatnonzero(labels >= 0)[:: len(labels) // _SAMPLED_ROWS + 1]
+    labelled = np.flatnonzero(labels >= 0)
+    sample = labelled[:: len(labels) // _SAMPLED_ROWS + 1]
     features = feature_names(definition)
     for name in features:
         column, kind = file.columns[name], definition.columns[name]
@@ -34,7 +35,7 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
             values, _ = quantities(column, kind, notation.get(name, {}), missing)
             if column.simple_numbers is None and column.holds(["none"]).any():
                 yield f"{name}: none is read as missing. If it means zero, write 0."
-            yield from _outlier(file, name, values)
+            yield from _outlier(file, name, values, labelled)
             yield from _code_cautions(column, name)
         seen = values[column.codes[sample]]
         if len(features) > 1 and _gives_away(seen, labels[sample], kind == "category"):
@@ -44,9 +45,14 @@ def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iter
             )
 
 
-def _label_cautions(label: str, labels: Ints, classes: int) -> Iterator[str]:
+def unlabelled_caution(labels: Ints) -> Iterator[str]:
+    """Say how many cases have no label, if any."""
     if unlabelled := int((labels < 0).sum()):
         yield f"Cases with no label: {unlabelled:,}. They are kept, but neither vote nor count."
+
+
+def _label_cautions(label: str, labels: Ints, classes: int) -> Iterator[str]:
+    yield from unlabelled_caution(labels)
     if classes < 2:
         yield f"The label {label} has fewer than two classes. Is it the right column?"
     elif len(labels) >= ENOUGH_ROWS and 2 * classes > len(labels):
@@ -95,18 +101,21 @@ def _gives_away(values: Floats, labels: Ints, nominal: bool) -> bool:
     return bool(baseline >= 5 and errors + unforeseen <= _GIVEAWAY * baseline)
 
 
-def _outlier(file: CaseFile, name: str, by_text: Floats) -> Iterator[str]:
+def _outlier(file: CaseFile, name: str, by_text: Floats, rows: Ints) -> Iterator[str]:
     column = file.columns[name]
-    sample = by_text[column.codes[:: len(column) // _SAMPLED_ROWS + 1]]
+    codes = column.codes if len(rows) == len(column) else column.codes[rows]
+    if len(rows) < len(column):
+        by_text = np.where(np.bincount(codes, minlength=len(by_text)) > 0, by_text, np.nan)
+    sample = by_text[codes[:: len(codes) // _SAMPLED_ROWS + 1]]
     sample = np.sort(sample[~np.isnan(sample)])
     if len(sample) < ENOUGH_ROWS // 2:
         return
     trimmed = max(1, len(sample) // 500)
     low, high = sample[trimmed], sample[-1 - trimmed]
     least, greatest = np.nanmin(by_text), np.nanmax(by_text)
-    if 0 < high - low < _FLATTENED * (greatest - least):
+    if 0 < high - low < FLATTENED * (greatest - least):
         text = np.nanargmax(by_text) if greatest - high > low - least else np.nanargmin(by_text)
-        line = file.lines[np.argmax(column.codes == text)]
+        line = file.lines[rows[np.argmax(codes == text)]]
         yield (
             f"{name}: the outlier {column.texts[text]} in {file.unit} {line} flattens the range, "
             f"so that nearly all other values lie within {(high - low) / (greatest - least):.0%} "

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints, Mask
+from maintainer.lazy import lazy
 
 TEXT = pa.large_string()
 SAMPLE = 2000
@@ -22,6 +23,8 @@ MISSING_QUANTITY = (
     *("na", "n.a.", "n.a", "#na", "null", "(null)", "none", "nat", "missing", "unknown"),
     *(".", "-", "--", "---", "\u2013", "\u2014", "??", "(blank)"),
 )
+# What a spreadsheet shows for a broken formula, in any language, or for a narrow column.
+ERROR_VALUE = r"#[\p{Lu}/0_]{3,}[!?]|Err:\d{3}|#{4,}"
 _INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
 _SPACES = r"[\s\p{Z}]+"
 
@@ -98,13 +101,15 @@ class Column:
     def __len__(self) -> int:
         return len(self.cells)
 
-    @cached_property
+    @lazy
     def _split(self) -> tuple[pa.Array, Ints]:
-        cells = as_text(self.cells)
-        head = cells[: 10 * SAMPLE]
-        if len(cells) > len(head) and 2 * len(head.unique()) > len(head):
-            return cells, np.arange(len(cells), dtype=np.int32)
-        encoded = cells.dictionary_encode()
+        head = as_text(self.cells[: 10 * SAMPLE])
+        if len(self) > len(head) and 2 * len(head.unique()) > len(head):
+            return as_text(self.cells), np.arange(len(self), dtype=np.int32)
+        # Encoding the chunks as they are spares a copy of every cell.
+        cells = self.cells.cast(TEXT) if len(self) > len(head) else head
+        encoded = (as_text(cells) if cells.null_count else cells).dictionary_encode()
+        encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
         return encoded.dictionary, np.asarray(encoded.indices)
 
     @property
@@ -117,22 +122,22 @@ class Column:
         """Each row's place in `texts`."""
         return self._split[1]
 
-    @cached_property
+    @lazy
     def texts(self) -> pa.Array:
         """The texts, tidied."""
         return tidy(self.raw)
 
-    @cached_property
+    @lazy
     def counts(self) -> Ints:
         """How many rows hold each text."""
         return np.bincount(self.codes, minlength=len(self.raw))
 
-    @cached_property
+    @lazy
     def plain_numbers(self) -> Floats | None:
         """The texts as numbers, if each is blank or a finite number as programs write them."""
         return _cast(self.raw)
 
-    @cached_property
+    @lazy
     def comma_numbers(self) -> Floats | None:
         """The same with decimal commas, if no text has a point."""
         if _cast(pc.replace_substring(self.raw[:SAMPLE], ",", ".")) is None:
@@ -169,9 +174,15 @@ class Column:
         first = np.unique(np.asarray(best["place"]), return_index=True)[1]
         return list(best["text"].take(first).to_pylist())
 
-    @cached_property
+    @lazy
     def _folded(self) -> pa.Array:
         return fold(self.texts)
+
+
+def split_together(columns: Iterable[Column]) -> None:
+    """Do the slow part of typing long columns on all cores. Each column keeps its result."""
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        list(pool.map(lambda one: one.plain_numbers, [c for c in columns if len(c) > 10 * SAMPLE]))
 
 
 def _cast(texts: pa.Array) -> Floats | None:

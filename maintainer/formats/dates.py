@@ -1,12 +1,13 @@
 """Dates as people write them, read as days since 1970 in UTC."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from maintainer.arrays import Floats, Mask
+from maintainer.arrays import Floats, Ints, Mask
 from maintainer.formats.columns import TEXT, matching
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
@@ -18,6 +19,7 @@ _YEAR_LAST = r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})"
 _NAMED = rf"(?:{_DAY}[-. /]+{_MONTH}|{_MONTH} {_DAY}),?[- /]"
 SHORT_YEAR = rf"(?:\d\d?(?:/\d\d?/|\.\d\d\.|-\d\d-)|{_NAMED})\d\d{_TIME}"
 DATE = rf"{_YEAR_FIRST}|{_YEAR_LAST}{_TIME}|{_NAMED}\d{{4}}{_TIME}"
+DOTTED = rf"\d\d?\. ?\d\d?\. ?\d{{4}}{_TIME}"
 
 _JAVA_FIELDS = {
     **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
@@ -26,15 +28,15 @@ _JAVA_FIELDS = {
 }
 
 
-def date_orders(texts: pa.Array) -> set[str]:
-    """Return the orders of day and month that some text can only be read in."""
+def date_orders(texts: pa.Array, counts: Ints) -> Counter[str]:
+    """Count the cells that can only be read in each order of day and month."""
     first, second = _leading_pair(texts)
-    dotted = matching(texts, rf"\d\d?\. ?\d\d?\. ?\d{{4}}{_TIME}")
+    dotted = matching(texts, DOTTED)
     proofs = {
         "day-first": ((first > 12) | dotted) & (second <= 12),
         "month-first": (second > 12) & (first <= 12),
     }
-    return {order for order, proof in proofs.items() if proof.any()}
+    return +Counter({order: int(counts[proof].sum()) for order, proof in proofs.items()})
 
 
 def ambiguous_dates(texts: pa.Array) -> Mask:
@@ -47,11 +49,15 @@ def ambiguous_dates(texts: pa.Array) -> Mask:
 def parse_dates(texts: pa.Array, order: str | None, pattern: str | None = None) -> Floats:
     """Return each text's day, or NaN where it has none or two. `pattern` is an ARFF file's."""
     first, second = _leading_pair(texts)
+    if pattern and pattern.startswith(("d", "M")):
+        order = "day-first" if pattern.startswith("d") else "month-first"
     day_first = (first > 12) | ((second <= 12) & (order == "day-first"))
     turned = [
         pc.replace_substring_regex(texts, f"^{_YEAR_LAST}", to) for to in (r"\3-\2-\1", r"\3-\1-\2")
     ]
     known = matching(texts, DATE) & ~(ambiguous_dates(texts) & (order is None))
+    if order:
+        known &= ~((second if order == "day-first" else first) > 12)
     given = pc.if_else(known, pc.if_else(day_first, *turned), None)
     days = _days(texts, _strptime(pattern)) if pattern else np.full(len(texts), np.nan)
     named = matching(texts, f"{_NAMED}.*")

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -15,11 +16,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from maintainer.errors import InputError
-from maintainer.formats.columns import TEXT, as_text
+from maintainer.formats.columns import TEXT, as_text, matching
 from maintainer.formats.grid import stacked, title_notes, with_header
 from maintainer.formats.layout import HEAD_ROWS, title_rows
 from maintainer.formats.limits import MAX_CELL, MAX_COLUMNS, check_shape, long_cell
+from maintainer.formats.numbers import NUMBER
 from maintainer.formats.table import CaseFile
+from maintainer.formats.text import outside_quotes
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
 _HINT = re.compile(rb'"?sep=([,;:|\t])"?[\r\n]')
@@ -35,9 +38,10 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
     hint = _HINT.match(data)
     separator = hint[1].decode("latin-1") if hint else _separator(data, name)
     head = list(_head(data, separator, name))[bool(hint) :]
-    titles = title_rows([cells for _, cells in head])
+    titles = title_rows([cells for _, cells in head], header)
     if not head:
         raise InputError(f"{name} holds no cases.")
+    _check_row_names([cells for _, cells in head[titles:] if cells], name)
     start, width = head[titles][0], max(len(head[titles][1]), 1)
     # A spreadsheet may save all its columns, though most are empty.
     check_shape(name, columns=width if width > _SHEET_COLUMNS else sum(map(bool, head[titles][1])))
@@ -82,14 +86,27 @@ def _quoted(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(cells, f'[{_SEPARATORS}"\r\n]'), quoted, cells)
 
 
+def _check_row_names(rows: list[list[str]], name: str) -> None:
+    if len(rows) > 1 and all(len(row) == len(rows[0]) + 1 and row[-1].strip() for row in rows[1:]):
+        raise InputError(
+            f"{name}: each row has one cell more than the header. If the first holds row names, "
+            "as R writes them, give it a heading or save with row.names = FALSE."
+        )
+
+
 def _separator(data: bytes, name: str) -> str:
     """Choose the separator that splits the most rows, the header among them, equally."""
 
-    def fit(separator: str) -> tuple[int, bool]:
+    @cache
+    def split(separator: str) -> list[list[str]]:
         rows = []
         with suppress(InputError):  # the rows before an open quote still count
             for _, cells in _head(data, separator, name):
                 rows += [cells] if any(cells) else []
+        return rows
+
+    def fit(separator: str) -> tuple[int, bool]:
+        rows = split(separator)
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         clean = not any(cell.count('"') % 2 for cells in rows for cell in cells)
         return widths.total() + max(widths.values(), default=0), clean
@@ -98,6 +115,9 @@ def _separator(data: bytes, name: str) -> str:
     fits = {mark: fit(mark) for mark in present}
     best = max(fits, key=fits.__getitem__, default=",")
     spaced = fit(" ")[0] > 2 * fits.get(best, (0,))[0] and not name.lower().endswith(".csv")
+    if best == "," and fit(" ")[0] >= fit(",")[0] > 0:  # are all the commas decimal?
+        with_commas = [cell for cells in split(" ") for cell in cells if "," in cell]
+        spaced |= bool(matching(pa.array(with_commas, TEXT), NUMBER).all())
     return " " if spaced else best
 
 
@@ -114,7 +134,7 @@ def _spaced_quotes(data: bytes, separator: str) -> bool:
     quotes = data[: data.rfind(b'"') + 1]
     if f'{separator} "'.encode() not in quotes:
         return False
-    return any(part.endswith(f"{separator} ".encode()) for part in quotes.split(b'"')[:-1:2])
+    return any(part.endswith(f"{separator} ".encode()) for part in outside_quotes(quotes[:-1]))
 
 
 def _rows(data: bytes, separator: str, name: str) -> Iterator[Row]:
@@ -132,7 +152,7 @@ def _rows(data: bytes, separator: str, name: str) -> Iterator[Row]:
     try:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=skip_spaces):
             if len(held) > 1 or (cells and cells[-1].endswith("\n")):
-                _check_quotes(held, separator, f"{name}, line {line}")
+                _check_quotes(held, len(cells), separator, f"{name}, line {line}")
             yield line, cells
             line += len(held)
             held.clear()
@@ -140,31 +160,36 @@ def _rows(data: bytes, separator: str, name: str) -> Iterator[Row]:
         raise long_cell(f"{name}, line {line}, has a quote that is never closed, or") from None
 
 
-def _check_quotes(lines: list[str], separator: str, place: str) -> None:
-    """Refuse a row that runs over several lines only because a quote is left open."""
-    mark = re.escape(separator)
-    cell = rf'(?: *+"(?:[^"]++|"")*+" *|(?! *")[^{mark}\r\n]*+)'
-    if not re.fullmatch(rf"{cell}(?:{mark}{cell})*+[\r\n]*", "".join(lines)):
-        raise InputError(f"{place}, has a quote that is never closed. Close or remove it.")
+def _check_quotes(lines: list[str], width: int, separator: str, place: str) -> None:
+    """Refuse a row that runs over several lines only because of stray quotes."""
+    ends = [[cell.strip() for cell in line.split(separator)] for line in (lines[0], lines[-1])]
+    if len(lines) > 1 and all(len(cells) == width and '"' in cells for cells in ends):
+        raise InputError(f'{place}, has a ditto mark ("). Write out the value that it stands for.')
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(
+            f"{place}, has a quote that is never closed. Close or remove it."
+        ) from None
 
 
 def _regular(data: bytes, separator: str, start: int, width: int) -> pa.Table | None:
     """Read at Arrow's speed, if each line from `start` on is one row of the right width."""
     if separator == " " or _spaced_quotes(data, separator):
         return None
-    names = [str(place) for place in range(width)]
+    names, quotes = [str(place) for place in range(width)], b'"' in data
     try:
         cells = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=start - 1, block_size=2**22),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=quotes, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if b'"' in data:
+    if quotes:
         texts = (bytes(part.buffers()[2] or b"") for c in cells.columns for part in c.chunks)
         if any(b"\n" in text or b"\r" in text for text in texts):
             return None
@@ -182,7 +207,8 @@ def _fitted(
             if not any(map(str.strip, cells)):
                 continue
             if len(cells) < named or any(map(str.strip, cells[width:])):
-                faults.append((line, f"expected {named} cells, found {len(cells)}"))
+                hint = ". If it is a note and no case, delete it" * (len(cells) == 1)
+                faults.append((line, f"expected {named} cells, found {len(cells)}{hint}"))
                 continue
             cells = (cells + [""] * width)[:width]
         lines.append(line)

@@ -3,11 +3,11 @@
 import datetime
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import xlsxwriter
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -16,7 +16,6 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
-from xlsxwriter.exceptions import FileCreateError
 
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, unknown
@@ -25,8 +24,8 @@ from maintainer.formats.export import SCALING, Export
 from maintainer.formats.grid import title_notes, with_header
 from maintainer.formats.layout import HEAD_ROWS, title_rows
 from maintainer.formats.limits import check_shape
-from maintainer.formats.numbers import stores_numbers
-from maintainer.formats.table import CaseFile, Notation, text_table
+from maintainer.formats.stored import from_values
+from maintainer.formats.table import CaseFile
 from maintainer.formats.workbook_checks import check_workbook
 
 _MAX_ROWS = 2**20
@@ -48,27 +47,42 @@ def read_excel(path: Path, reading: Reading) -> CaseFile:
     top, left = sheet.start or (0, 0)
     if not rows:
         raise InputError(f"{path.name} holds no cases.")
-    titles = title_rows([list(map(_text, row)) for row in rows[:HEAD_ROWS]])
-    for (first, column), (last, _) in [] if _is_ods(path) else sheet.merged_cell_ranges:
-        if first - top > titles and 0 <= column - left < len(rows[0]):
-            for row in rows[first - top + 1 : last - top + 1]:  # a merged cell serves each row
-                row[column - left] = rows[first - top][column - left]
+    titles = title_rows([list(map(_text, row)) for row in rows[:HEAD_ROWS]], reading.header)
+    merged = [
+        (first - top, last - top, column - left, right - left)
+        for (first, column), (last, right) in ([] if _is_ods(path) else sheet.merged_cell_ranges)
+        if first >= top and 0 <= column - left < len(rows[0])
+    ]
+    titles += reading.header is not False and _joins_header_rows(rows, titles, merged)
+    for first, last, column, _ in merged:
+        if first != titles and last >= titles:
+            for row in rows[first + 1 : last + 1]:  # a merged cell serves each row
+                row[column] = rows[first][column]
     notes = (f"Sheet: {sheet.name}.",) if len(book.sheet_names) > 1 else ()
     titled = title_notes("row", (top + 1 + row for row in range(titles) if any(rows[row])))
     columns = {str(place): cells for place, cells in enumerate(zip(*rows[titles:], strict=True))}
-    declared: Notation = {
-        name: {"type": "native"}
-        for name, cells in columns.items()
-        if stores_numbers(cells, (int, float))
-    }
-    texts = text_table(list(columns), [list(map(_text, cells)) for cells in columns.values()])
-    lines = np.arange(titles, len(rows)) + top + 1
-    grid = CaseFile(path.name, texts, lines, "row", declared, notes=(*notes, *titled))
-    return with_header(grid, reading.header)
+    grid = from_values(path.name, columns, np.arange(titles, len(rows)) + top + 1, "row", _text)
+    return with_header(replace(grid, notes=(*notes, *titled)), reading.header)
+
+
+def _joins_header_rows(
+    rows: list[list[Any]], header: int, merged: list[tuple[int, int, int, int]]
+) -> bool:
+    """Where a heading spans columns that the next row names, complete that row's names."""
+    spans = [(left, right) for first, _, left, right in merged if first == header and right > left]
+    below = rows[header + 1] if header + 1 < len(rows) else []
+    named = all(cell for left, right in spans for cell in below[left : right + 1])
+    if not (spans and below and named and all(isinstance(cell, str) for cell in below)):
+        return False
+    rows[header + 1] = [own or above for own, above in zip(below, rows[header], strict=True)]
+    return True
 
 
 def write_excel(path: Path, export: Export) -> None:
     """Write a number where that gives the cell back exactly, and all else as text."""
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
     cells = export.cells(native=True)
     if len(cells) >= _MAX_ROWS:
         raise LimitError(f"A sheet holds {_MAX_ROWS - 1:,} cases. Write CSV or Parquet instead.")

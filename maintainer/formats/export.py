@@ -52,11 +52,11 @@ class Export:
     def plain_numbers(self, name: str) -> pa.Array:
         """Return a column's numbers with a decimal point and their own digits, or null."""
         column = self.table.columns[name]
-        quantity_values(self.table, name, "number", self.definition)  # refuses what is no number
+        values = quantity_values(self.table, name, "number", self.definition)
         plain = pa.nulls(len(column), TEXT)
         for notation, rows in notations_in(self.table, name, self.definition):
             own = np.zeros(len(column), bool)
-            own[rows] = True
+            own[rows] = ~np.isnan(values[rows])
             respelled = plain_numbers(column.texts, notation.get("decimal")).take(column.codes)
             plain = pc.if_else(own, respelled, plain)
         return plain
@@ -77,14 +77,13 @@ class Export:
         return pa.table(columns)
 
     def _respelled(self, name: str, readings: list[ColumnNotation]) -> pa.Array | None:
-        """Respell a column if a reader would get it wrong, or find its notations at odds."""
+        """Respell a column if a reader would get it wrong, or refuse it."""
         kind, column = self.definition.columns[name], self.table.columns[name]
         meant = quantity_values(self.table, name, kind, self.definition)
-        mixed = len(list(notations_in(self.table, name, self.definition))) > 1
         for place, notation in enumerate(readings):
             read = quantities(column, kind, notation)[0][column.codes]
             wrong = (read != meant) & ~np.isnan(meant)
-            if (wrong if mixed and not place else wrong & ~np.isnan(read)).any():
+            if (wrong & ~np.isnan(read) if place else wrong).any():
                 return self.plain_numbers(name) if kind == "number" else iso_dates(meant)
         return None
 

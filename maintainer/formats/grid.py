@@ -1,5 +1,6 @@
 """From a grid of cells to named columns of cases."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +13,13 @@ import pyarrow.compute as pc
 from maintainer.arrays import Mask
 from maintainer.errors import InputError
 from maintainer.formats.columns import find_column, mask
-from maintainer.formats.layout import is_summary_row, is_units_row, starts_with_a_case
+from maintainer.formats.layout import (
+    could_be_header,
+    is_numbered,
+    is_units_row,
+    names_a_role,
+    starts_with_a_case,
+)
 from maintainer.formats.table import CaseFile, text_table
 
 INDEX = "index"
@@ -30,11 +37,13 @@ def stacked(rows: Iterable[Sequence[str]], width: int) -> pa.Table:
 
 def with_header(grid: CaseFile, header: bool | None) -> CaseFile:
     """Name a grid's columns by its first row, or by place if that row is a case."""
-    grid = _without_empty_rows(grid)
+    grid = _without_empty_rows(replace(grid, width=grid.cells.num_columns))
     if not len(grid):
         return grid
     first = [column[0].as_py() for column in grid.cells.columns]
-    headerless = starts_with_a_case(grid.cells, first) if header is None else not header
+    headerless = _is_headerless(grid, first) if header is None else not header
+    if first == placed_names(len(first)):
+        headerless = False  # the export of a base that had no header
     if headerless is None:
         raise InputError(
             f"{grid.name}: {grid.unit} {grid.lines[0]} could be the header or a case. "
@@ -44,11 +53,22 @@ def with_header(grid: CaseFile, header: bool | None) -> CaseFile:
         note = f"No header: {grid.unit} {grid.lines[0]} is a case, and columns are named by place."
         return _named(replace(grid, notes=(*grid.notes, note)), [""] * len(first))
     grid = _without_repeats(replace(grid, cells=grid.cells[1:], lines=grid.lines[1:]), first)
-    if len(grid) > 2 and is_units_row(grid.cells):
-        grid = _without(grid, np.arange(len(grid)) == 0, "units")
-    while len(grid) > 2 and is_summary_row(grid.cells, len(grid) - 1):
-        grid = _without(grid, np.arange(len(grid)) == len(grid) - 1, "a summary")
+    if header is None and is_numbered(first):
+        note = "Header: the first row, 0, 1, 2 and so on. If it is a case, give --no-header."
+        grid = replace(grid, notes=(*grid.notes, note))
+    if len(grid) > 2 and is_units_row(grid.cells, first):
+        grid = without_rows(grid, np.arange(len(grid)) == 0, "units")
+    elif header is None and len(grid) > 1 and could_be_header(grid.cells, first):
+        raise InputError(
+            f"{grid.name}: {grid.unit} {grid.lines[0]} could be a case, or the header under a "
+            "title. Delete the title or, if it is a case, give --header."
+        )
     return _named(grid, [name.strip() for name in first])
+
+
+def placed_names(count: int) -> list[str]:
+    """Return the names of columns that have none of their own."""
+    return [f"column_{number}" for number in range(1, count + 1)]
 
 
 def title_notes(unit: str, lines: Iterable[int]) -> tuple[str, ...]:
@@ -66,6 +86,16 @@ def check_names(names: Sequence[str], source: str) -> None:
         )
 
 
+def _is_headerless(grid: CaseFile, first: list[str]) -> bool | None:
+    """Judge the first row. That it comes again shows nothing: files get joined end to end."""
+    if not (verdict := starts_with_a_case(grid.cells, first)):
+        return verdict
+    rest = _without_repeats(replace(grid, cells=grid.cells[1:], lines=grid.lines[1:]), first)
+    if not len(rest) or starts_with_a_case(pa.concat_tables([grid.cells[:1], rest.cells]), first):
+        return True
+    return False if any(map(names_a_role, first)) else None
+
+
 def _named(grid: CaseFile, names: list[str]) -> CaseFile:
     """Drop empty, nameless columns, and refuse values to the right of the header."""
     cells, faults = grid.cells, list(grid.faults)
@@ -78,17 +108,21 @@ def _named(grid: CaseFile, names: list[str]) -> CaseFile:
             faults += [(line, fault) for line in grid.lines[filled].tolist()]
         elif name or len(filled):
             kept.append(place)
-    given = [names[place] or f"column_{number}" for number, place in enumerate(kept, 1)]
+    if kept and not any(names):
+        kept = list(range(kept[-1] + 1))  # the next file may fill what this one leaves empty
+    by_place = placed_names(len(names))
+    given = [names[place] or by_place[place] for place in kept]
     if any(names) and kept and not names[kept[0]] and not find_column(INDEX, names):
         given[0] = INDEX  # pandas and R leave their row names without a heading
     check_names(given, grid.name)
-    declared = {
-        n: grid.declared[str(p)]
-        for p, n in zip(kept, given, strict=True)
-        if str(p) in grid.declared
-    }
-    cells = cells.select(kept).rename_columns(given)
-    return replace(grid, cells=cells, declared=declared, faults=tuple(faults))
+    renamed = dict(zip(map(str, kept), given, strict=True))
+    return replace(
+        grid,
+        cells=cells.select(kept).rename_columns(given),
+        declared={renamed[p]: own for p, own in grid.declared.items() if p in renamed},
+        text_lines={renamed[p]: own for p, own in grid.text_lines.items() if p in renamed},
+        faults=tuple(faults),
+    )
 
 
 def _blank(cells: pa.ChunkedArray) -> Mask:
@@ -101,20 +135,26 @@ def _without_empty_rows(grid: CaseFile) -> CaseFile:
         empty &= _blank(cells)
         if not empty.any():
             return grid
-    return _without(grid, empty)
+    return without_rows(grid, empty)
 
 
 def _without_repeats(grid: CaseFile, header: list[str]) -> CaseFile:
     """Leave out the headers inside files that were joined end to end."""
-    repeats = np.ones(len(grid), bool)
+    repeats, exact, most = np.ones(len(grid), bool), np.ones(len(grid), bool), 0
     for cells, name in zip(grid.cells.columns, header, strict=True):
-        repeats &= mask(pc.equal(cells, name))
+        pattern = rf'^[\s\x{{feff}}"]*{re.escape(name.strip())}[\s"]*$'
+        alike = mask(pc.match_substring_regex(cells, pattern, ignore_case=True))
+        repeats &= alike
         if not repeats.any():
             return grid
-    return _without(grid, repeats, "the header again")
+        exact &= mask(pc.equal(cells, name))
+        most = max(most, int(alike.sum()) if name else 0)
+    # Where cases hold `fever` under `Fever`, only the very same spelling is the header.
+    return without_rows(grid, exact if most > repeats.sum() else repeats, "the header again")
 
 
-def _without(grid: CaseFile, rows: Mask, taken_for: str = "") -> CaseFile:
+def without_rows(grid: CaseFile, rows: Mask, taken_for: str = "") -> CaseFile:
+    """Leave some rows out and, given what they were taken for, say so."""
     notes = [_left_out(grid.unit, line, taken_for) for line in grid.lines[rows] if taken_for]
     cells, lines = grid.cells.filter(~rows), grid.lines[~rows]
     return replace(grid, cells=cells, lines=lines, notes=(*grid.notes, *notes))

@@ -8,18 +8,26 @@ import numpy as np
 import pyarrow.compute as pc
 
 from maintainer.config import ColumnType
-from maintainer.formats.columns import MISSING_QUANTITY, SAMPLE, Column, matching
+from maintainer.formats.columns import (
+    BLANK,
+    ERROR_VALUE,
+    MISSING_QUANTITY,
+    SAMPLE,
+    Column,
+    matching,
+)
 from maintainer.formats.dates import DATE, SHORT_YEAR
 from maintainer.formats.numbers import NUMBER, WITH_UNIT, parse_numbers
 from maintainer.formats.table import ColumnNotation
 
 ENOUGH_ROWS = 20  # below this, that every value differs says little
 FEW_CATEGORIES = 12
+_FEW_GRADES = 6
 
 LABELS = ("class", "label", "target", "diagnosis", "dx", "solution", "outcome")
 _NUMBERED = "(?: ?(?:id|no|nr|nbr|num|number|code|key|ref))"
 CASE_ID = re.compile(rf"id|uu?id|guid|(?:case|record|row|visit|encounter){_NUMBERED}")
-FRAME_INDEX = re.compile(r"index|index level 0|unnamed 0|rownames")
+FRAME_INDEX = re.compile(r"index|index level \d|unnamed 0|rownames")
 ROW_NAME = re.compile(rf"case|record|row|key|no|nr|#|case ?name|{FRAME_INDEX.pattern}")
 SUBJECT = re.compile(
     rf"mrn|pid|ssn|nhs{_NUMBERED}|medical record{_NUMBERED}?"
@@ -28,6 +36,8 @@ SUBJECT = re.compile(
 _ALSO_WORDS = ("patient", "pat", "pid", "subject", "person", "participant")
 OTHER_ID = re.compile(r".* id")
 _CODE = re.compile(r".*\b(?:id|uuid|identifier|code|zip|zipcode|postcode)")
+_NO_RESULT = rf"{ERROR_VALUE}|(?i:n[./]? ?[dk]\.?|not .+|no (?:data|result|sample)|pending|error)"
+_MEASURED = f"{WITH_UNIT}|[<>≤≥]?=? ?(?:{NUMBER})"
 _PERSONAL = re.compile(r".*\b(?:name|surname|phone|e ?mail|address)")
 
 
@@ -58,7 +68,7 @@ def names_subjects(name: str, column: Column) -> bool:
 
 def all_differ(column: Column) -> bool:
     """Tell if every row has a value of its own."""
-    return len(column.texts.unique()) == len(column) and not column.holds(("", "?")).any()
+    return len(column.texts.unique()) == len(column) and not column.holds(BLANK).any()
 
 
 def counts_rows(column: Column) -> bool:
@@ -85,7 +95,7 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
     words = words_of(name)
     if CASE_ID.fullmatch(words) or names_subjects(name, column):
         return Kind("ignore", "it is an identifier")
-    if FRAME_INDEX.fullmatch(words) and counts_rows(column):
+    if FRAME_INDEX.fullmatch(words) and (words != "index" or _could_count(column)):
         return COUNTER
     if stated != "category" and _holds_codes(words, column):
         return _categories(column, identifying=True)
@@ -98,7 +108,21 @@ def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Seq
     quantity = "number" if stated == "number" else _quantity(column, missing)
     if quantity == "date":
         return CONSTANT if _is_constant(column) else Kind("date")
-    return _numbers(column) if quantity else _categories(column)
+    if quantity:
+        return _numbers(column)
+    kind = _categories(column)
+    if kind.type == "category" and _rows_with(column, _MEASURED) >= len(column) / 5:
+        return Kind("category", "numbers with words or units, so their order does not count")
+    return kind
+
+
+def _could_count(column: Column) -> bool:
+    values = column.plain_numbers
+    return values is not None and bool((values >= 0).all()) and not (values % 1).any()
+
+
+def _rows_with(column: Column, pattern: str) -> int:
+    return int(column.counts[matching(column.texts, pattern)].sum())
 
 
 def _holds_codes(words: str, column: Column) -> bool:
@@ -119,18 +143,30 @@ def _quantity(column: Column, missing: Sequence[str]) -> str | None:
     given = ~column.holds([*MISSING_QUANTITY, *map(str.lower, missing)])
     rows = column.counts[given].sum()
     numbers = matching(column.texts, NUMBER)
-    if 2 * column.counts[numbers].sum() >= rows and numbers.any():
-        words = column.counts[given & ~numbers]
+    words, values = given & ~numbers, numbers.sum()
+    if values > 2 and not (words & ~matching(column.texts, _NO_RESULT)).any():
+        return "number"
+    if values > max(FEW_CATEGORIES, 4 * words.sum()):
+        return "number"
+    if 2 * column.counts[numbers].sum() >= rows and values:
         # In "1, 2, 3, more" the word is a grade like the others, and no slip.
-        graded = given.sum() <= FEW_CATEGORIES and len(words) and words.min() >= max(3, rows / 20)
-        return None if graded else "number"
-    if 2 * column.counts[matching(column.texts, f"{DATE}|{SHORT_YEAR}")].sum() > rows:
+        usual = words.any() and column.counts[words].min() >= max(3, rows / 20)
+        return None if usual and values <= _FEW_GRADES else "number"
+    if 2 * _rows_with(column, f"{DATE}|{SHORT_YEAR}") > rows:
         return "date"
-    measured = matching(column.texts, f"{WITH_UNIT}|[<>≤≥]?=? ?(?:{NUMBER})")
-    if measured.sum() > FEW_CATEGORIES and 2 * column.counts[measured].sum() > rows:
-        units = pc.replace_substring_regex(column.texts.filter(measured), r"[-+\d., <>≤≥=]", "")
-        return "number" if len(set(units.unique().to_pylist()) - {""}) <= 1 else None
-    return None
+    return "number" if _has_one_unit(column, rows) else None
+
+
+def _has_one_unit(column: Column, rows: int) -> bool:
+    """Tell if most cells are many different numbers, nearly all with the same unit or none."""
+    measured = matching(column.texts, _MEASURED)
+    counts = column.counts[measured]
+    if measured.sum() <= _FEW_GRADES or 2 * counts.sum() <= rows:
+        return False
+    units = pc.replace_substring_regex(column.texts.filter(measured), r"[-+\d., <>≤≥=]", "")
+    named = ~matching(units, "")
+    by_unit = np.bincount(np.asarray(units.dictionary_encode().indices)[named], counts[named])
+    return bool(by_unit.max(initial=0) >= 0.8 * by_unit.sum())
 
 
 def _numbers(column: Column) -> Kind:

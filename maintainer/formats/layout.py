@@ -1,13 +1,12 @@
-"""Telling the rows around a table from its cases: titles, the header, units and totals."""
+"""Telling the rows around a table from its cases: titles, the header and units."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 import pyarrow as pa
 
-from maintainer.formats.columns import MISSING_QUANTITY, TEXT, Column, matching
+from maintainer.formats.columns import BLANK, MISSING_QUANTITY, TEXT, Column, matching
 from maintainer.formats.dates import DATE
 from maintainer.formats.kinds import CASE_ID, LABELS, words_of
 from maintainer.formats.numbers import NUMBER
@@ -15,17 +14,25 @@ from maintainer.formats.numbers import NUMBER
 HEAD_ROWS = 60
 _JUDGED_ROWS = 5000
 _QUANTITY = f"{NUMBER}|{DATE}"
-_SUMMARY = re.compile(r"(?:grand |sub ?)?totals?|sum|summe|gesamt|average|mean", re.IGNORECASE)
-_UNIT = re.compile(r"\(.+\)|\[.+\]")
+_BRACKETED = r"\(.+\)|\[.+\]"
+_UNIT = (
+    rf"{_BRACKETED}|(?:in )?(?i:[^\s<>#]*[\pL)]/\S+|1\S*/\pL+|°.*|%|[kmµμunpdcf]?(?:g|l|m|s|mol)"
+    r"|mm ?hg|k?pa|bpm|i?u|[cfk]|deg.*|lbs?|min|h|d|y|yrs?|(?:year|month|week|day|hour)s?)"
+)
 
 
-def title_rows(rows: Sequence[Sequence[str]]) -> int:
-    """Count the rows above the table: the empty ones, comments, and those with few cells."""
+def title_rows(rows: Sequence[Sequence[str]], header: bool | None) -> int:
+    """Count the rows above the table: the empty ones, comments, and those with few cells.
+
+    Without a header, a row as wide as the table is a case, however few of its cells are filled.
+    """
     filled = [(place, count) for place, row in enumerate(rows) if (count := _filled(row))]
     counts = Counter(count for _, count in filled)
     usual = max(counts, key=lambda count: (counts[count], count), default=0)
     for (place, count), (after, below) in pairwise(filled):
         row, above_names = rows[place], count < below and _could_name(rows[after])
+        if len(row) == len(rows[filled[-1][0]]) and (header is False or _recurs(rows, place)):
+            return place
         few = count == 1 < usual or (2 * count <= usual and len(row) != len(rows[after]))
         comment = row[0].startswith("#") and count < usual
         set_apart = after > place + 1 or count < below - 1 or 2 * count <= usual
@@ -37,9 +44,8 @@ def title_rows(rows: Sequence[Sequence[str]]) -> int:
 
 def starts_with_a_case(cells: pa.Table, first: Sequence[str]) -> bool | None:
     """Tell a first row that is like the rest from one that names them. None if it is both."""
-    names = [name for name in first if name]
-    if names[:3] == ["0", "1", "2"] and len(set(names)) == len(names):
-        return False  # the names that pandas gives
+    if is_numbered(first):
+        return False
     for_case = against = 0
     for name, column in zip(first, cells.columns, strict=True):
         head = Column(column[:_JUDGED_ROWS])
@@ -49,7 +55,7 @@ def starts_with_a_case(cells: pa.Table, first: Sequence[str]) -> bool | None:
             continue
         if not quantity[own] and 2 * head.counts[quantity].sum() >= head.counts[~absent].sum():
             return False
-        if not recurs and (words_of(name) in LABELS or CASE_ID.fullmatch(words_of(name))):
+        if not recurs and names_a_role(name):
             return False
         if quantity[own] or recurs:
             for_case += 1
@@ -58,29 +64,51 @@ def starts_with_a_case(cells: pa.Table, first: Sequence[str]) -> bool | None:
     return None if for_case > against > 0 else for_case > against
 
 
-def is_units_row(cells: pa.Table) -> bool:
-    """Tell if the first row has words over each column of numbers, and nothing else."""
-    worded = 0
-    for column in cells.columns:
-        head = Column(column[:HEAD_ROWS])
-        text = head.texts[head.codes[0]].as_py()
-        numeric = matching(head.texts, _QUANTITY)
-        if 2 * head.counts[numeric].sum() > len(head) and not numeric[head.codes[0]]:
-            worded += text not in ("", "?")
-        elif text and not _UNIT.fullmatch(text):
-            return False
-    return worded > 0
+def is_numbered(first: Sequence[str]) -> bool:
+    """Tell if a row is 0, 1, 2 and so on: the names that pandas gives."""
+    names = [name for name in first if name]
+    return len(names) > 2 and names == list(map(str, range(len(names))))
 
 
-def is_summary_row(cells: pa.Table, row: int) -> bool:
-    """Tell if a row is a word such as Total, with numbers and gaps where others have text."""
-    texts = [column[row].as_py().strip() for column in cells.columns]
-    words = [place for place, text in enumerate(texts) if _SUMMARY.fullmatch(text.rstrip(":"))]
-    if len(words) != 1 or any(texts[: words[0]]):
+def could_be_header(cells: pa.Table, above: Sequence[str]) -> bool:
+    """Tell if the first row under a supposed header looks more like one than like a case."""
+    row = [column[0].as_py() for column in cells.columns]
+    if not all(row) or not _could_name(row) or any(map(names_a_role, above)):
         return False
-    alone = cells.column(words[0]).to_pylist().count(cells.column(words[0])[row].as_py()) == 1
-    rest = pa.array(texts[words[0] + 1 :], TEXT)
-    return bool(alone and len(rest) and matching(rest, f"{NUMBER}|").all())
+    heads = [Column(column[:_JUDGED_ROWS]) for column in cells.columns]
+    if any(head.counts[head.codes[0]] > 1 for head in heads):
+        return False
+    return any(map(names_a_role, row)) or all(4 * len(h.texts) <= len(h) for h in heads)
+
+
+def is_units_row(cells: pa.Table, names: Sequence[str]) -> bool:
+    """Tell if the first row has units over named columns of numbers, and nothing of a case."""
+    units = 0
+    for name, column in zip(names, cells.columns, strict=True):
+        head = Column(column[:HEAD_ROWS])
+        own, numeric = head.codes[0], matching(head.texts, _QUANTITY)
+        if head.holds(BLANK)[own]:
+            continue
+        if not name or numeric[own] or matching(head.texts, "[<>≤≥#].*")[own]:
+            return False
+        if 2 * head.counts[numeric].sum() > len(head):
+            units += matching(head.texts, _UNIT)[own] and not head.holds(MISSING_QUANTITY)[own]
+        elif not matching(head.texts, _BRACKETED)[own]:
+            return False
+    return bool(units)
+
+
+def names_a_role(name: str) -> bool:
+    """Tell if a cell is a usual name of the label or the id."""
+    return words_of(name) in LABELS or bool(CASE_ID.fullmatch(words_of(name)))
+
+
+def _recurs(rows: Sequence[Sequence[str]], place: int) -> bool:
+    """Tell if each of a row's values stands in its column again, past any header below it."""
+    below = [row for row in rows[place + 1 :] if len(row) == len(rows[place])]
+    return all(
+        any(row[at] == cell for row in below[1:]) for at, cell in enumerate(rows[place]) if cell
+    )
 
 
 def _filled(row: Sequence[str]) -> int:

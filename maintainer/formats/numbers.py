@@ -1,14 +1,11 @@
 """Numbers as people write them: with either decimal mark, and with thousands set apart."""
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Mask
-from maintainer.formats.columns import mask, matching
+from maintainer.formats.columns import TEXT, mask, matching
 
 _GAP = "[ '\u00a0\u2009\u202f\u2019]"
 _SIGN = "[-+\u2212\u2013]?"
@@ -31,15 +28,15 @@ def ambiguous_numbers(texts: pa.Array) -> Mask:
     return matching(texts, _TWO_WAYS)
 
 
-def decimal_marks(texts: pa.Array) -> set[str]:
-    """Return the decimal marks that some text can only be read with."""
+def decimal_proofs(texts: pa.Array) -> dict[str, Mask]:
+    """Tell, for each decimal mark, which texts can only be read with it."""
     point, comma = matching(texts, _WITH_POINT), matching(texts, _WITH_COMMA)
-    return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
+    return {".": point & ~comma, ",": comma & ~point}
 
 
 def is_ambiguous(text: str) -> bool:
-    """Tell if one text is like 1,234."""
-    return re.fullmatch(_TWO_WAYS, text.strip()) is not None
+    """Ask `ambiguous_numbers` of one text."""
+    return bool(ambiguous_numbers(pa.array([text.strip()], TEXT))[0])
 
 
 def plain_numbers(texts: pa.Array, decimal: str | None) -> pa.Array:
@@ -66,10 +63,3 @@ def parse_numbers(texts: pa.Array, decimal: str | None) -> Floats:
     """Return each text's number, or NaN where it has none or two."""
     numbers = np.asarray(plain_numbers(texts, decimal).cast(pa.float64()))
     return np.where(np.isfinite(numbers), numbers, np.nan)
-
-
-def stores_numbers(values: Sequence[object], types: tuple[type, ...]) -> bool:
-    """Tell if a format's own numbers fill a column, with no text like 1,234 among them."""
-    found = set(map(type, values))
-    texts = (value for value in values if type(value) is str)
-    return bool(found & {*types}) and not (str in found and any(map(is_ambiguous, texts)))

@@ -39,10 +39,15 @@ def fault_in(text: str, kind: str) -> str:
     if kind == "number" and is_ambiguous(text):
         return (
             f"{text!r} is ambiguous: its mark may be decimal or set thousands apart. "
-            "Give the decimal mark (--decimal . or --decimal ,)"
+            "Write the column with one decimal mark, and name it (--decimal . or --decimal ,)"
         )
     if kind == "date" and ambiguous_dates(texts)[0]:
         return f"{text!r} is ambiguous. Give the order (--dates day-first or --dates month-first)"
+    if kind == "date" and not np.isnan(parse_dates(texts, None)[0]):
+        return (
+            f"{text!r} has day and month in another order than its column, its declared "
+            "pattern or --dates. Write the column in one order"
+        )
     if kind == "date" and matching(texts, SHORT_YEAR)[0]:
         return f"{text!r} is ambiguous: its year has no century. Write the year in four digits"
     if kind == "date" and matching(texts, r"\d{5}(?:[.,]\d+)?")[0]:

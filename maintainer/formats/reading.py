@@ -11,11 +11,14 @@ import pyarrow.compute as pc
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, list_faults
 from maintainer.formats.arff_reader import is_arff, read_arff
+from maintainer.formats.columns import split_together
 from maintainer.formats.delimited import read_delimited
 from maintainer.formats.excel import read_excel
 from maintainer.formats.limits import check_shape, first_long_cell, long_cell
+from maintainer.formats.notation import with_stored_numbers_safe
 from maintainer.formats.parquet import read_parquet
 from maintainer.formats.records import from_records, read_json
+from maintainer.formats.summaries import without_summaries
 from maintainer.formats.table import CaseFile
 from maintainer.formats.text import load_text, suffix_of
 
@@ -74,9 +77,11 @@ def _checked(file: CaseFile, reading: Reading) -> CaseFile:
     for name, cells in zip(file.cells.column_names, file.cells.columns, strict=True):
         if (row := first_long_cell(cells)) is not None:
             raise long_cell(f"{file.name}, {file.unit} {file.lines[row]}, column {name!r},")
-        if b"\0" in b"".join(chunk.buffers()[2] or b"" for chunk in cells.chunks):
+        if any(b"\0" in bytes(chunk.buffers()[2] or b"") for chunk in cells.chunks):
             row = pc.index(pc.match_substring(cells, "\0"), True).as_py()
             if row >= 0:
                 place = f"{file.unit} {file.lines[row]}, column {name!r}"
                 raise InputError(f"{file.name}, {place}, holds a NUL character. Remove it.")
-    return replace(file, reading=reading)
+    file = replace(file, reading=reading)
+    split_together(file.columns.values())
+    return with_stored_numbers_safe(without_summaries(file) if file.width else file)

@@ -18,19 +18,14 @@ from maintainer.formats.columns import TEXT, Column, as_text, find_column, match
 from maintainer.formats.delimited import joined_lines
 from maintainer.formats.export import Export
 from maintainer.formats.limits import check_shape
-from maintainer.formats.numbers import stores_numbers
 from maintainer.formats.quantities import shown
-from maintainer.formats.table import CaseFile, Notation, text_table
+from maintainer.formats.shapes import cases_in
+from maintainer.formats.stored import Digits, from_values
+from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.text import load_text, suffix_of
 
 _JSON_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _GAP = re.compile(r"\s*")
-
-
-class Digits(str):
-    """A JSON number, kept as it was typed."""
-
-    __slots__ = ()
 
 
 def read_json(path: Path, reading: Reading) -> CaseFile:
@@ -39,22 +34,20 @@ def read_json(path: Path, reading: Reading) -> CaseFile:
     documents = list(_documents(text, path.name))
     if len(documents) != 1 or (suffix_of(path) != ".json" and isinstance(documents[0], dict)):
         return from_records(documents, path.name)
-    cases = documents[0]
+    cases = cases_in(documents[0], path.name)
     if isinstance(cases, dict):
-        inner = [value for value in cases.values() if _holds_cases(value)]
-        if len(inner) == 1 and (isinstance(inner[0], list) or len(cases) == 1):
-            cases = inner[0]  # as in {"cases": [...]}
-    if isinstance(cases, dict) and _holds_cases(cases):
         return _with_keys(from_records(list(cases.values()), path.name), list(cases))
-    return from_records(cases if isinstance(cases, list) else [cases] * bool(cases), path.name)
+    return from_records(cases, path.name)
 
 
 def from_records(records: Sequence[object], name: str) -> CaseFile:
     """Lay out records as columns. A field that a record lacks is missing."""
     fields: dict[str, list[Any]] = {}
+    endings: Counter[str] = Counter()
     for row, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise InputError(f"{name}, case {row + 1}: expected an object of names and values.")
+        field = None
         for field, value in _flattened(record):
             if field not in fields:
                 check_shape(name, columns=len(fields))
@@ -62,9 +55,11 @@ def from_records(records: Sequence[object], name: str) -> CaseFile:
             if fields[field][row] is not None:
                 raise InputError(f"{name}, case {row + 1}: {field!r} is given twice.")
             fields[field][row] = value
-    columns = _merged(fields)
-    cells = text_table(list(columns), [list(map(_text, values)) for values in columns.values()])
-    return CaseFile(name, cells, np.arange(1, len(records) + 1), "case", _declared(columns))
+        if field is not None:
+            endings[field] += 1
+    for last, _ in endings.most_common(1):  # the last column may be taken for the label
+        fields[last] = fields.pop(last)
+    return from_values(name, _merged(fields), np.arange(1, len(records) + 1), "case", _text)
 
 
 def write_json(path: Path, export: Export) -> None:
@@ -101,11 +96,6 @@ def _documents(text: str, name: str) -> Iterator[object]:
         raise InputError(f"{name} is not valid JSON at {place}: {error.msg}.") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to hold cases.") from None
-
-
-def _holds_cases(value: object) -> bool:
-    items = list(value.values()) if isinstance(value, dict) else value
-    return isinstance(items, list) and bool(items) and all(isinstance(i, dict) for i in items)
 
 
 def _with_keys(file: CaseFile, keys: list[str]) -> CaseFile:
@@ -148,17 +138,6 @@ def _text(value: object) -> str:
         items = (json.dumps(i, ensure_ascii=False) if type(i) is not Digits else i for i in value)
         return f"[{', '.join(items)}]"
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _declared(columns: dict[str, list[Any]]) -> Notation:
-    declared: Notation = {}
-    for name, values in columns.items():
-        types = set(map(type, values)) - {type(None)}
-        if types == {bool}:
-            declared[name] = {"type": "boolean"}
-        elif stores_numbers(values, (Digits, int, float)):
-            declared[name] = {"type": "native"}
-    return declared
 
 
 def _strings(texts: pa.Array) -> pa.Array:

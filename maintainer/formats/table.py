@@ -13,6 +13,8 @@ from maintainer.arrays import Ints, Mask
 from maintainer.config import Reading
 from maintainer.formats.columns import TEXT, Column, as_text
 
+_PACKED_ID = 8
+
 
 class ColumnNotation(TypedDict, total=False):
     """What one file declares of a column, and how it spells numbers and dates there."""
@@ -44,6 +46,8 @@ class CaseFile:
     notes: tuple[str, ...] = ()  # worded guesses about the layout
     faults: tuple[tuple[int, str], ...] = ()  # rows that could not be read, by line
     reading: Reading = field(default_factory=Reading)
+    width: int = 0  # of a sheet or delimited file, with its empty columns
+    text_lines: dict[str, Ints] = field(default_factory=dict)  # of text among stored numbers
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -67,6 +71,16 @@ class CaseTable:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @classmethod
+    def of_columns(
+        cls, ids: pa.Array, columns: dict[str, Column], notation: Notation, notes: tuple[str, ...]
+    ) -> "CaseTable":
+        """Return one file's cases, keeping the work that was done on its columns."""
+        cells = pa.table({name: column.cells for name, column in columns.items()})
+        table = cls(ids, cells, [notation], notes=notes)
+        vars(table)["columns"] = columns
+        return table
+
     @cached_property
     def columns(self) -> dict[str, Column]:
         """The columns by name, in the base's order."""
@@ -81,6 +95,11 @@ class CaseTable:
     def id_order(self) -> Ints:
         """Return the rows in order of id: by length, then by text."""
         ids = as_text(self.ids)
+        longest = pc.max(pc.binary_length(ids)).as_py()
+        if longest and longest <= _PACKED_ID and pc.all(pc.string_is_ascii(ids)).as_py():
+            # Short ids sort several times faster as whole numbers. None holds a NUL.
+            padded = pc.ascii_lpad(ids, _PACKED_ID, "\0").buffers()[2]
+            return np.argsort(np.frombuffer(padded, ">u8", len(ids)).astype(np.uint64))
         keys = pa.table({"length": pc.utf8_length(ids), "text": ids})
         order = pc.sort_indices(keys, [("length", "ascending"), ("text", "ascending")])
         return np.asarray(order, np.int64)

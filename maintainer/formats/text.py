@@ -1,6 +1,7 @@
 """From a text file, gzipped or not, to UTF-8."""
 
 import gzip
+import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -12,7 +13,8 @@ from maintainer.errors import InputError, LimitError
 from maintainer.formats.limits import MAX_CASES, MAX_COLUMNS, MAX_LINE, check_shape, check_unpacked
 
 CHUNK = 2**22
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 _HEADER_LINES = 2 * MAX_COLUMNS
 
 
@@ -35,13 +37,29 @@ def load_text(path: Path, encoding: str | None, *, json: bool = False) -> bytes:
         raise InputError(f"Cannot read {path.name} as {encoding}: {error}.") from None
 
 
+def outside_quotes(data: bytes, quoted: int = 0) -> list[bytes]:
+    """Return the stretches of text that no quotes enclose. `quoted` is 1 if it starts in one."""
+    return data.split(b'"')[quoted::2]
+
+
 def _decoded(data: bytes, name: str) -> str:
-    # Left to rank them, the library reads some valid UTF-8, such as "≥5 °C", as Windows-1252.
-    valid = from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
-    first = min(valid, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if first is None:
+    # With more of a sample to judge by, it takes valid UTF-8 such as "≥5 °C" for Windows-1252.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=np.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
         raise _not_text(name)
-    return str(first)
+    if match.encoding == "cp1252" and (letter := _UTF8_LETTER.search(data)):
+        raise InputError(
+            f"{name}, line {len(data[: letter.end()].splitlines())}, is in UTF-8, but other "
+            "parts are not. Save all of it in one encoding, or give --encoding."
+        )
+    return str(match)
 
 
 def _not_text(name: str) -> InputError:
@@ -88,9 +106,9 @@ def _check_cases(path: Path, ends: tuple[bytes, ...]) -> None:
     """Count again, without empty lines and line breaks inside quotes."""
     count = quoted = 0
     for chunk in _chunks(path):
-        parts = chunk.split(b'"')
-        outside = np.frombuffer(b'"'.join(parts[quoted::2]).replace(b"\0", b""), np.uint8)
-        quoted = (quoted + len(parts) - 1) % 2
+        bare = b'"'.join(outside_quotes(chunk, quoted)).replace(b"\0", b"")
+        outside = np.frombuffer(bare, np.uint8)
+        quoted = (quoted + chunk.count(b'"')) % 2
         is_end = (outside == ord(ends[0])) | (outside == ord(ends[-1]))
         count += int(np.count_nonzero(is_end[1:] & ~is_end[:-1]))
         check_shape(path.name, cases=count - _HEADER_LINES)

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.files import replacing
 from maintainer.formats.arff_writer import write_arff
+from maintainer.formats.columns import as_text
 from maintainer.formats.delimited import write_delimited
 from maintainer.formats.excel import write_excel
 from maintainer.formats.export import Export
+from maintainer.formats.ids import read_ids
 from maintainer.formats.naming import respelled
 from maintainer.formats.parquet import write_parquet
 from maintainer.formats.records import write_json, write_json_lines
@@ -50,7 +53,7 @@ def write_table(
     check_target(target)
     suffix, sidecar = target.suffix.lower(), target.with_name(f"{target.name}.scaling.json")
     definition = respelled(definition, table.cells.column_names)
-    export = Export(target.stem, table, definition, scaling)
+    export = Export(target.stem, _with_true_ids(table, definition.id), definition, scaling)
     try:
         with replacing(target) as draft:
             _WRITERS[suffix](draft, export)
@@ -62,3 +65,12 @@ def write_table(
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror or error}.") from None
     return [target]
+
+
+def _with_true_ids(table: CaseTable, name: str | None) -> CaseTable:
+    """Write the id 3 as 3 where its cell, 3.0, would now be read as another."""
+    ids = as_text(table.ids)
+    if not name or read_ids(table.columns[name]).equals(ids):
+        return table
+    place = table.cells.column_names.index(name)
+    return replace(table, cells=table.cells.set_column(place, name, ids))

@@ -87,7 +87,7 @@ def test_dotted_dates_put_the_day_first(take):
     ("cells", "message"),
     [
         (["01/02/2024", "03/04/2024"], "ambiguous. Give the order"),
-        (["01/02/2024", "31/01/2024", "01/31/2024"], "ambiguous. Give the order"),
+        (["01/31/2024", "31/01/2024", "30/01/2024", "01/02/2024"], "another order"),
         (["31/01/24", "30/01/24"], "no century"),
         (["2024-02-30", "2024-02-01"], "not a date"),
         (["2024-13-01", "2024-02-01"], "not a date"),
