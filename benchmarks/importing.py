@@ -19,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from simulated import simulated
 
 from maintainer import Workspace
 
@@ -32,16 +33,6 @@ import sqlite3, sys
 import pandas as pd
 pd.read_csv(sys.argv[1]).to_sql("cases", sqlite3.connect(sys.argv[2]), index=False)
 """
-
-
-def simulated(rows: int) -> pd.DataFrame:
-    random = np.random.default_rng(0)
-    numbers = {f"test_{i}": random.normal(50, 20, rows).round(i % 4) for i in range(12)}
-    numbers["test_3"][random.random(rows) < 0.05] = np.nan
-    signs = {
-        f"sign_{i}": random.choice([f"grade {j}" for j in range(3 + 3 * i)], rows) for i in range(8)
-    }
-    return pd.DataFrame({**numbers, **signs, "diagnosis": random.choice(list("abcde"), rows)})
 
 
 def timed(program: str, source: Path, target: Path) -> tuple[float, float]:

@@ -83,8 +83,8 @@ def digests_of(salts: bytes, ids: pa.Array, cells: pa.Array) -> bytes:
     """Hash each case's salt, id and cells. A NUL parts them, since no id may hold one."""
     salted = pa.Array.from_buffers(pa.binary(SALT_BYTES), len(ids), [None, pa.py_buffer(salts)])
     parts = [part.cast(pa.large_binary()) for part in (salted, ids, cells, pa.scalar(b"\0"))]
-    sha256, contents = hashlib.sha256, pc.binary_join_element_wise(*parts).to_pylist()
-    return b"".join([sha256(content).digest() for content in contents])
+    hashes = map(hashlib.sha256, pc.binary_join_element_wise(*parts).to_pylist())
+    return b"".join(map(type(hashlib.sha256()).digest, hashes))  # no Python step for each case
 
 
 def _starts_holding(session: Session, base_id: int, numbers: Ints) -> list[int]:

@@ -30,8 +30,13 @@ def unpack(packed: pa.Array, width: int) -> list[pa.Array]:
 
 def join_cases(packed: pa.Array) -> str:
     """Return packed cases as one block's text."""
-    block = pa.LargeListArray.from_arrays([0, len(packed)], packed)
-    return str(pc.binary_join(block, pa.scalar(_BETWEEN_CASES, _TEXT))[0].as_py())
+    return join_blocks(packed, [0, len(packed)])[0]
+
+
+def join_blocks(packed: pa.Array, bounds: Sequence[int]) -> list[str]:
+    """Return the text of the block between each two bounds."""
+    blocks = pa.LargeListArray.from_arrays(bounds, packed)
+    return list(pc.binary_join(blocks, pa.scalar(_BETWEEN_CASES, _TEXT)).to_pylist())
 
 
 def split_cases(blocks: Sequence[str], count: int) -> pa.Array:

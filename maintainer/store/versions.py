@@ -3,7 +3,9 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,12 +25,13 @@ from maintainer.store.blocks import (
     new_salts,
     read_blocks,
 )
-from maintainer.store.bulk import CHUNK, read_integers
-from maintainer.store.cells import join_cases, pack, unpack
+from maintainer.store.bulk import read_integers
+from maintainer.store.cells import join_blocks, pack, unpack
 from maintainer.store.tables import Aspect, CaseBlock, CaseMark, Revision, State
 from maintainer.store.trail import Writer
 
 _NEAR_IDS = 1000
+_PACKED_CASES = 50 * BLOCK_CASES
 _NO_TEXT = pa.array([], pa.large_string())
 
 
@@ -63,15 +66,18 @@ def write_versions(writer: Writer, revision: Revision, versions: Versions) -> No
     """Store and seal the cases that a revision adds or corrects."""
     seal, order = hashlib.sha256(), np.argsort(versions.numbers)
     keys = np.rec.fromarrays([versions.numbers, versions.batches, versions.positions], dtype=KEY)
-    ids = pack([versions.ids])
-    cells = pa.concat_arrays([pack(part.columns) for part in versions.cells.to_batches(CHUNK)])
     statement = insert(CaseBlock).values(base_id=revision.base_id, revision=revision.number)
-    for part in np.split(order, range(CHUNK, len(order), CHUNK)):
-        pieces = np.split(part, range(BLOCK_CASES, len(part), BLOCK_CASES))
-        blocks = [_block(keys[rows], ids.take(rows), cells.take(rows)) for rows in pieces]
-        writer.session.connection().execute(statement, blocks)
-        for block in blocks:
-            seal.update(block["case_keys"] + block["digests"])
+    # Hashing holds the interpreter. Packing and inserting do not, so they run beside it.
+    with ThreadPoolExecutor(2) as pool:
+        parts = pool.map(lambda part: pack(part.columns), versions.cells.to_batches(_PACKED_CASES))
+        ids, cells = pack([versions.ids]), pa.concat_arrays(list(parts))
+        for blocks in pool.map(
+            lambda rows: _blocks(keys[rows], ids.take(rows), cells.take(rows)),
+            np.split(order, range(_PACKED_CASES, len(order), _PACKED_CASES)),
+        ):
+            writer.session.connection().execute(statement, blocks)
+            for block in blocks:
+                seal.update(block["case_keys"] + block["digests"])
     writer.seal(_seal_name(revision.base_id, revision.number), seal.hexdigest())
 
 
@@ -153,17 +159,23 @@ def audit_versions(session: Session, base_id: int) -> tuple[dict[str, str], list
     return {name: seal.hexdigest() for name, seal in seals.items()}, sorted(altered)
 
 
-def _block(keys: Any, ids: pa.Array, cells: pa.Array) -> dict[str, Any]:
+def _blocks(keys: Any, ids: pa.Array, cells: pa.Array) -> list[dict[str, Any]]:
     salts = new_salts(len(keys))
-    return {
-        "first_number": int(keys["number"][0]),
-        "last_number": int(keys["number"][-1]),
-        "case_keys": keys.tobytes(),
-        "ids": join_cases(ids),
-        "cells": join_cases(cells),
-        "salts": salts,
-        "digests": digests_of(salts, ids, cells),
-    }
+    digests = digests_of(salts, ids, cells)
+    bounds = [*range(0, len(keys), BLOCK_CASES), len(keys)]
+    texts = zip(join_blocks(ids, bounds), join_blocks(cells, bounds), strict=True)
+    return [
+        {
+            "first_number": int(keys["number"][start]),
+            "last_number": int(keys["number"][end - 1]),
+            "case_keys": keys[start:end].tobytes(),
+            "ids": own_ids,
+            "cells": own_cells,
+            "salts": salts[start * SALT_BYTES : end * SALT_BYTES],
+            "digests": digests[start * DIGEST_BYTES : end * DIGEST_BYTES],
+        }
+        for (start, end), (own_ids, own_cells) in zip(pairwise(bounds), texts, strict=True)
+    ]
 
 
 def _all_ids(

@@ -1,8 +1,11 @@
 """Making a base from a file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+import pyarrow as pa
 from sqlmodel import Session
 
 from maintainer import formats
@@ -22,6 +25,18 @@ from maintainer.workflow.retaining import as_versions, batch_for
 from maintainer.workflow.revisions import Draft, write_revision
 
 
+@contextmanager
+def _system_memory() -> Iterator[None]:
+    """Allocate from the system: Arrow's own pool spends longer in the kernel on one large load."""
+    usual = pa.default_memory_pool()
+    pa.set_memory_pool(pa.system_memory_pool())
+    try:
+        yield
+    finally:
+        pa.set_memory_pool(usual)
+
+
+@_system_memory()
 def import_base(
     context: Context,
     name: str,
