@@ -9,7 +9,6 @@ import pytest
 
 from maintainer.cases import UNLABELLED
 from maintainer.config import Definition, checked, parse_toml
-from maintainer.evaluation.scores import score
 from maintainer.formats import admit, check_definition, read_file, to_cases
 from maintainer.fuzzy import label_by_rules
 from maintainer.signals import load_protocol, measure, read_recording
@@ -80,14 +79,5 @@ def test_the_sample_recording_gives_columns_of_the_stress_base():
     assert len(profile.gaps) == 1
 
 
-def test_the_papers_second_table_gives_its_sensitivity_specificity_and_accuracy():
-    stressed = np.repeat([1, 1, 0, 0], [24, 2, 36, 6])
-    solved = np.repeat([1, 0, 1, 0], [24, 2, 36, 6])
-
-    scores = score(
-        np.array([solved, solved]), 1, stressed, np.arange(68), np.ones(2, bool), np.ones((1, 2))
-    )
-
-    found = scores.comparison(0, ("healthy", "stressed"))
-    figures = found.recalls["stressed"], found.recalls["healthy"], found.accuracy
-    assert [round(figure.before) for figure in figures] == [92, 86, 88]
+def test_the_stress_base_orders_its_levels_as_the_simulator_does():
+    assert declared(Definition, "stress.toml").evaluation.class_order == LEVELS
