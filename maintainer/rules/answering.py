@@ -1,6 +1,7 @@
 """Sending cases down a rule set, a whole column at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,6 +34,17 @@ def column_of(cases: Cases, name: str) -> tuple[Feature, Floats]:
     names = [feature.name for feature in cases.features]
     place = names.index(named("column", name, names))
     return cases.features[place], cases.values[:, place]
+
+
+def widened(cases: Cases, categories: Mapping[str, Collection[str]]) -> Cases:
+    """Give codes to more categories, by column, so that a set can hold one that no case has."""
+    features = list(cases.features)
+    for column, names in categories.items():
+        feature = column_of(cases, column)[0]
+        if (known := feature.categories) is not None:
+            wider = (*known, *sorted({*names} - {*known}))
+            features[cases.features.index(feature)] = replace(feature, categories=wider)
+    return replace(cases, features=tuple(features))
 
 
 def goes_left(question: Question, cases: Cases, rows: Ints) -> Mask:

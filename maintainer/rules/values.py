@@ -134,6 +134,17 @@ class RuleSet(Settings):
             for side in OTHER
         }
 
+    @property
+    def categories(self) -> dict[str, set[str]]:
+        """Every column that the rules ask about, with the categories that they name in it."""
+        named: dict[str, set[str]] = {}
+        for axis in self.axes:
+            named.setdefault(axis.column, set()).update(filter(None, [axis.category]))
+        for fork in self.forks:
+            placed = dict(fork.edit.categories) if fork.edit else {}
+            named.setdefault(fork.learned.column, set()).update(fork.learned.categories, placed)
+        return named
+
     def locate(self, sub_rule: str) -> tuple[Side, int]:
         """Return the side and fork of a sub-rule as a user typed it."""
         if (name := sub_rule.strip().upper()) not in self.sub_rules:

@@ -21,7 +21,7 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.revisions import changing
 from maintainer.workflow.rule_inputs import changes_for
 from maintainer.workflow.rule_requests import Wish
-from maintainer.workflow.rulebook import Rulebook, differences
+from maintainer.workflow.rulebook import Rulebook, differences, fits
 from maintainer.workflow.selecting import without_ids
 
 TOKEN_LENGTH = 12
@@ -46,8 +46,9 @@ def learn(context: Context, name: str, accept: str | None, reason: str) -> resul
         context.progress("Learning rules", 0, 0)
         head, evidence = book.head, book.evidence
         own = head.definition
-        learner = rules.Learner.prepare(evidence.cases, own.rules, own.seed, own.clustering)
-        new = learner.learn(evidence.active)
+        labelled = evidence.take(evidence.cases.labels != UNLABELLED)  # as a query's reasoner does
+        learner = rules.Learner.prepare(labelled.cases, own.rules, own.seed, own.clustering)
+        new = learner.learn(labelled.active)
         carried = rules.carry_over(book.version()[1] if book.latest else new, new, book.cases)
         changes = [
             f"{count(len(new.rules), 'rule')} learned from revision {head.revision.number}",
@@ -125,7 +126,7 @@ def _preview(book: Rulebook, successor: Successor) -> results.RuleChange:
         is_same = before == successor.rules and not successor.lost
         if is_same and origin == (successor.learned_at, successor.definition_id):
             return results.RuleChange(book.name, "unchanged", number, None, [], [], None)
-        effect = _effect(book, before, successor.rules) if book.fits(before) else None
+        effect = _effect(book, before, successor.rules) if fits(before, book.cases) else None
     moved = [vars(case) for case in effect.reclassified] if effect else []
     seen = json.dumps([book.name, number, successor.rules.model_dump(), successor.lost, moved])
     token = hashlib.sha256(seen.encode()).hexdigest()[:TOKEN_LENGTH]

@@ -48,13 +48,7 @@ def clear_rules(writer: Writer, head: Head, traces: Traces) -> list[str]:
 def _traces(rule_set: "RuleSet", traces: Traces) -> Iterator[tuple[str, "Trace"]]:
     from maintainer.rules import Trace
 
-    named: dict[str, list[str]] = {}
-    for axis in rule_set.axes:
-        named.setdefault(axis.column, []).extend(filter(None, [axis.category]))
-    for fork in rule_set.forks:
-        placed = dict(fork.edit.categories) if fork.edit else {}
-        named.setdefault(fork.learned.column, []).extend([*fork.learned.categories, *placed])
-    for column, names in named.items():
+    for column, names in rule_set.categories.items():
         theirs, others = traces.values_in(column, traces.definition)
         numbers = np.setdiff1d([one for one in theirs if not math.isnan(one)], others)
         pairs = zip(names, keys_of(names), strict=True)

@@ -1,7 +1,6 @@
 """Reading what an expert typed: a case, a threshold or a set, as the base reads its own cells."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.quantities import fault_in, quantities
 from maintainer.rules import Adaptation, Change, RuleSet
-from maintainer.rules.answering import column_of, conclusions
+from maintainer.rules.answering import column_of, conclusions, widened
 from maintainer.store.tables import State
 from maintainer.workflow.rule_requests import Case, Wish
 from maintainer.workflow.rulebook import Rulebook
@@ -89,10 +88,8 @@ def _edit(book: Rulebook, rule_set: RuleSet, name: str, wish: Wish, case: Cases 
     if categories is not None:
         exact = respelled(book.head.definition, json.loads(book.head.base.columns)).exact
         categories = keys_of(categories, feature.name in exact)
-    if case is not None and feature.categories is not None:
-        names = (*feature.categories, *(column_of(case, column)[0].categories or ()))
-        wider = replace(feature, categories=names)
-        cases = replace(cases, features=tuple(wider if f == feature else f for f in cases.features))
+    if case is not None:
+        cases = widened(cases, {column: column_of(case, column)[0].categories or ()})
     threshold = None if wish.threshold is None else _threshold(book, feature, wish.threshold)
     return rules.edit_sub_rule(
         rule_set,

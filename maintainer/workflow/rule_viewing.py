@@ -1,6 +1,7 @@
 """Looking at a base's rules: as they stand, against one case, and through their versions."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from maintainer.arrays import Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.render.wording import count, percent
 from maintainer.rules import RuleSet
-from maintainer.rules.answering import column_of, conclusions
+from maintainer.rules.answering import column_of, conclusions, widened
 from maintainer.rules.values import parts
 from maintainer.store.rule_tables import RuleVersion, rule_versions
 from maintainer.workflow import rule_results as results
@@ -19,7 +20,7 @@ from maintainer.workflow.rule_requests import Case
 from maintainer.workflow.rulebook import Rulebook, differences, vouched_rules
 from maintainer.workflow.settings import stored_definition
 
-_BEAR_ON_LEARNING = {
+_BEAR_ON_LEARNING: dict[str, Any] = {
     **dict.fromkeys(("label", "columns", "missing", "exact", "seed", "clustering"), True),
     "rules": {"depth", "min_cases", "min_gain", "per_cluster"},
 }
@@ -38,7 +39,7 @@ def show(context: Context, name: str, number: int | None, covered_by: str | None
     newer = labelled & (book.evidence.arrived > version.learned_at)
     since = results.Score(int(newer.sum()), int(right[newer].sum()))
     outdated = list(_outdated(book, version))
-    used = {fork.learned.column for fork in rule_set.forks} | {a.column for a in rule_set.axes}
+    asked = widened(cases, rule_set.categories).features
     return results.Rules(
         base=name,
         version=version.number,
@@ -57,8 +58,8 @@ def show(context: Context, name: str, number: int | None, covered_by: str | None
         classes=list(cases.classes),
         features={
             one.name: None if one.categories is None else list(one.categories)
-            for one in cases.features
-            if one.name in used
+            for one in asked
+            if one.name in rule_set.categories
         },
         covered=None if covered_by is None else book.ids(covered[_key(rule_set, covered_by)]),
         notes=[*outdated, *_since(since, rule_set)],

@@ -11,6 +11,7 @@ from maintainer.arrays import Ints
 from maintainer.cases import UNLABELLED, Cases, Evidence
 from maintainer.errors import InputError, NotFoundError
 from maintainer.rules import RuleSet
+from maintainer.rules.answering import widened
 from maintainer.rules.editing import Move
 from maintainer.store import records
 from maintainer.store.database import StoreError
@@ -63,19 +64,8 @@ class Rulebook:
     def usable(self, number: int | None = None) -> tuple[RuleVersion, RuleSet]:
         """Return a version, or refuse one that the base's columns no longer fit."""
         version, rule_set = self.version(number)
-        if not self.fits(rule_set):
-            raise InputError(
-                f"Version {version.number} of the rules uses a column that {self.name} now leaves "
-                "out or reads as another type. Learn them again."
-            )
+        _require_fit(self.name, version, rule_set, self.cases)
         return version, rule_set
-
-    def fits(self, rule_set: RuleSet) -> bool:
-        try:
-            rules.covering(rule_set, self.cases.take(np.arange(0)))
-        except InputError:
-            return False
-        return True
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -105,6 +95,33 @@ def vouched_rules(session: Session, version: RuleVersion) -> RuleSet:
             "Run `audit verify`."
         )
     return RuleSet.model_validate_json(version.content)
+
+
+def in_force(context: Context, head: Head, cases: Cases) -> tuple[RuleSet | None, Cases]:
+    """Return any stored rules, and the cases with a code for each category that those name."""
+    book = Rulebook(context, head)
+    if book.latest is None:
+        return None, cases
+    version, rule_set = book.version()
+    _require_fit(head.base.name, version, rule_set, cases)
+    return rule_set, widened(cases, rule_set.categories)
+
+
+def fits(rule_set: RuleSet, cases: Cases) -> bool:
+    """Tell whether the cases still have the rules' columns, each of the same type."""
+    try:
+        rules.covering(rule_set, cases.take(np.arange(0)))
+    except InputError:
+        return False
+    return True
+
+
+def _require_fit(name: str, version: RuleVersion, rule_set: RuleSet, cases: Cases) -> None:
+    if not fits(rule_set, cases):
+        raise InputError(
+            f"Version {version.number} of the rules uses a column that {name} now leaves out or "
+            "reads as another type. Learn them again."
+        )
 
 
 def differences(before: RuleSet, after: RuleSet) -> list[str]:

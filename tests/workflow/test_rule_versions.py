@@ -49,8 +49,10 @@ def test_a_preview_names_the_reclassified_cases_and_stores_nothing(ruled):
 
 def test_an_accepted_change_is_used_at_once_audited_backed_up_and_revertible(ruled, tmp_path):
     learned, case = texts(ruled), {"temp": 39.5}
-    assert ruled.match_rules("clinic", case).solution == "flu"
+    edit_definition(ruled, reasoner={"kind": "rules"})
+    assert ruled.query("clinic", case).solution == "flu"
     moved(ruled, 39.8765, reason="New guideline")
+    assert ruled.query("clinic", case).solution == "cold"
     assert ruled.match_rules("clinic", case).solution == "cold"
     [event] = events(ruled, "rules-adapt")
     assert (event["reason"], event["version"], event["reclassified"]) == ("New guideline", 2, 0)
@@ -155,6 +157,8 @@ def test_a_set_takes_an_unseen_category_from_a_case_and_forgets_an_erased_one(em
         empty.adapt_rules("own", **wish)
     assert "bath" in empty.adapt_rules("own", case={"town": "Bath"}, **wish).changes[0]
     accepted(empty.adapt_rules, "own", case={"town": "Bath"}, conclusion="b")
+    edit_definition(empty, "own", reasoner={"kind": "rules"})
+    assert [empty.query("own", {"town": t}).solution for t in ("BATH", "Ely")] == ["b", "a"]
     empty.erase("own", where="town is Lonelyville")
     assert texts(empty, "own")[0] == "town in {bath, york}"
     assert files_holding(empty.folder, "lonelyville") == []

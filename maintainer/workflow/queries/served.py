@@ -16,7 +16,6 @@ from maintainer.reasoning.adapting import Adapter
 from maintainer.similarity import Index, measure_of
 from maintainer.similarity.terms import own_scaling
 from maintainer.store import records
-from maintainer.store.rule_tables import latest_rule_version
 from maintainer.workflow import scaling, settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.farness import far_limit
@@ -97,10 +96,13 @@ def _loaded(context: Context, head: Head) -> Served:
     stock = Stock.of(head.snapshot(context), definition)
     if not (len(stock.labelled) and stock.cases.features):
         raise InputError(f"{head.base.name} has no labelled case with a feature to answer from.")
-    cases = _labelled(stock)
-    solver = Reasoner.of(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)
+    cases, rules = _labelled(stock), None
     if definition.reasoner.kind == "rules":
-        solver = _with_stored_rules(context, head, solver)
+        from maintainer.workflow.rulebook import in_force  # it loads scikit-learn
+
+        rules, cases = in_force(context, head, cases)
+    solver = Reasoner.of(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)
+    solver = solver.with_rules(rules) if rules else solver
     standing, active = solver, stock.active[stock.labelled]
     if not active.all():
         rows = np.flatnonzero(active)
@@ -112,14 +114,6 @@ def _loaded(context: Context, head: Head) -> Served:
 def _labelled(stock: Stock) -> Cases:
     is_all = len(stock.labelled) == len(stock.cases)
     return stock.cases if is_all else stock.cases.take(stock.labelled)
-
-
-def _with_stored_rules(context: Context, head: Head, solver: Solver) -> Solver:
-    from maintainer.workflow.rulebook import vouched_rules  # it loads scikit-learn
-
-    with context.store.reading() as session:
-        version = latest_rule_version(session, head.base.id)
-        return solver.with_rules(vouched_rules(session, version)) if version else solver
 
 
 def _only_grew(context: Context, root: Served, head: Head) -> bool:
