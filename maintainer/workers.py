@@ -64,12 +64,14 @@ def on_cluster(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise ClusterError(
             "A cluster needs Dask: install this package's `cluster` extra."
         ) from None
     with ExitStack() as stack:
         try:
+            get_address_host_port(address)  # a client with a faulty address holds up the exit
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             stack.enter_context(closing(client)).wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
         except (OSError, ValueError) as error:
