@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,7 +82,8 @@ def biofeedback(run: Invocation, first: Path, training: Path, **given: Any) -> N
     FIRST is their recording under the protocol. TRAINING is a file or, by default, standard
     input, with a time and a temperature on each line.
     """
-    source = sys.stdin if training == Path("-") else training
+    is_live = training == Path("-")
+    source = click.open_file("-", encoding="utf-8", errors="replace") if is_live else training
     session = run.workspace().biofeedback(first, source, **given)
     diagnosis = {"diagnosis": session.diagnosis, "levels": session.levels}
     _print_now(run, diagnosis, f"Diagnosis: {_worded(session.diagnosis)}")
