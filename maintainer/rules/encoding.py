@@ -40,7 +40,9 @@ class Encoding:
             for column in _number_columns(cases.values[:, feature])
         ]
         flat = np.array([c for _, c in columns], np.float32).reshape(len(columns), len(cases))
-        coded = np.flatnonzero(cases.nominal)
+        # Nearly every free text is unique, so a set of them would only memorise the cases.
+        is_text = np.array([feature.is_text for feature in cases.features], bool)
+        coded = np.flatnonzero(cases.nominal & ~is_text)
         codes = np.nan_to_num(cases.values[:, coded] + 1).astype(np.int64)
         sizes = codes.max(axis=0) + 1
         codes += np.cumsum(sizes) - sizes

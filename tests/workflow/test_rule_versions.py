@@ -191,6 +191,21 @@ def test_rules_that_no_longer_fit_the_columns_can_still_be_learned_again(ruled):
 
 
 @one_database
+def test_no_rule_asks_about_a_free_text(imported):
+    edit_definition(imported, columns={"note": "text"}, similarity={"weights": {"note": 1}})
+    imported.revise("clinic", "MRN0001", values={"temp": 37.1})  # so that notes would fit better
+    imported.learn_rules("clinic")
+    assert list(imported.rules("clinic").features) == ["temp"]
+
+
+@one_database
+def test_a_base_with_rules_can_be_erased_whole(ruled):
+    ruled.erase("clinic", where="temp above 0")
+    assert ruled.rules("clinic").sub_rules[0].threshold == "0"
+    assert ruled.verify().ok
+
+
+@one_database
 def test_a_faulty_request_names_its_fault_and_stores_nothing(ruled):
     for wish, fault in [
         ({}, "Ask for one change"),
