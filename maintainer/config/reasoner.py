@@ -106,6 +106,10 @@ class Solution(Settings):
         given = self.tolerance
         return given if isinstance(given, tuple) else (given,) * len(self.columns)
 
+    @property
+    def by_column(self) -> dict[str, float]:
+        return dict(zip(self.columns, self.tolerances, strict=True))
+
 
 class Outcome(Settings):
     """What came of a case's solution. It is acceptable if every condition holds."""

@@ -26,7 +26,13 @@ from maintainer.formats.notation import settle_notation
 from maintainer.formats.numbers import decimal_proofs, is_ambiguous
 from maintainer.formats.quantities import fault_in, quantities, shown
 from maintainer.formats.table import CaseFile, CaseTable, Notation
-from maintainer.formats.typed import category_places, class_codes, compared_names, feature_names
+from maintainer.formats.typed import (
+    category_places,
+    class_codes,
+    compared_names,
+    feature_names,
+    quantity_names,
+)
 
 
 def admit(
@@ -119,14 +125,11 @@ def _checked_quantities(
     cells: dict[str, Column], notation: Notation, definition: Definition, faults: Faults
 ) -> dict[str, Floats]:
     values = {}
-    for name in feature_names(definition):
-        if (kind := definition.columns[name]) != "category":
-            missing = definition.missing.get(name, ())
-            values[name], faulty = quantities(cells[name], kind, notation.get(name, {}), missing)
-            if faulty.any():
-                faults.add(
-                    name, faulty[cells[name].codes], _wording(cells[name], kind, faults.file)
-                )
+    for name in quantity_names(definition):
+        kind, missing = definition.columns[name], definition.missing.get(name, ())
+        values[name], faulty = quantities(cells[name], kind, notation.get(name, {}), missing)
+        if faulty.any():
+            faults.add(name, faulty[cells[name].codes], _wording(cells[name], kind, faults.file))
     return values
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from maintainer.config import Condition, Definition
 from maintainer.errors import MaintainerError, SettingsError, list_faults, unknown
-from maintainer.formats.columns import keys_of
+from maintainer.formats.columns import find_column, keys_of
 from maintainer.formats.conditions import compared_as, evaluate_conditions, wanted_words
 from maintainer.formats.naming import ROLES, respelled
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_places, compared_names
+from maintainer.formats.typed import category_places, compared_names, feature_names
 
 
 def check_definition(
@@ -20,8 +20,14 @@ def check_definition(
     """
     definition = respelled(definition, table.cells.column_names, source)
     faults = list(_column_faults(definition, table))
-    for setting in ("master_symptoms", "protect"):
-        for place, condition in enumerate(getattr(definition, setting), 1):
+    faults += _solution_faults(definition)
+    conditions = {
+        "master_symptoms": definition.master_symptoms,
+        "protect": definition.protect,
+        "outcome.acceptable": definition.outcome.acceptable if definition.outcome else (),
+    }
+    for setting, listed in conditions.items():
+        for place, condition in enumerate(listed, 1):
             own = _condition_faults(condition, definition, table)
             faults += [f"{setting}.{place}: {fault}" for fault in own]
     if classes := list(definition.guards.classes):
@@ -38,6 +44,24 @@ def _column_faults(definition: Definition, table: CaseTable) -> Iterator[str]:
             yield f"columns: {name!r} has no type. Give number, category, date, text or ignore."
     if not compared_names(definition):
         yield "columns: no column is left to compare cases by. Give at least one a type."
+
+
+def _solution_faults(definition: Definition) -> Iterator[str]:
+    kinds, visit, solution = definition.columns, definition.visit, definition.solution
+    for role in ROLES:
+        if (name := getattr(definition, role)) in definition.set_aside:
+            yield f"{role}: {name!r} cannot also be a solution, an outcome or the visit."
+    if visit and not definition.subject:
+        yield "visit: it orders a subject's cases, so name the subject column too."
+    if visit and kinds.get(visit) not in ("number", "date"):
+        yield f'visit: give {visit!r} the type "number" or "date".'
+    for name in solution.columns if solution else ():
+        if kinds.get(name) != "number":
+            yield f'solution: give {name!r} the type "number".'
+    numbers = [name for name in feature_names(definition) if kinds[name] == "number"]
+    for name in (solution.current or ()) if solution else ():
+        if find_column(name, numbers) is None:
+            yield f"solution.current: {unknown('numeric feature', name, numbers)}"
 
 
 def _condition_faults(condition: Condition, definition: Definition, table: CaseTable) -> list[str]:

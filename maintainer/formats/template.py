@@ -31,6 +31,10 @@ _REMARKS: dict[str, tuple[str, object]] = {
     "guards.min_neighbours_kept": ("of a query's five nearest; off unless set", 0.5),
     "clustering.clusters": ('or a number, or "silhouette"', None),
     "similarity.measure": ('or "hvdm", "network", "local"', None),
+    "visit": ("the number or date that orders a subject's cases", "visit_date"),
+    "guards.error_loss": ("for numeric solutions, in % of their tolerance", None),
+    "reasoner.kind": ('or "taxonomy", "rules"', None),
+    "reasoner.votes": ('or "inverse-distance"', None),
     "reasoner.k": ("how many of the nearest cases vote", None),
     "evaluation.repeats": ("by default, chosen by the size of the base", 4),
 }
@@ -60,7 +64,7 @@ def definition_toml(definition: Definition) -> str:
     defaults = Definition(label="").model_dump(mode="json")
     tables = [key for key, value in values.items() if isinstance(value, dict)]
     tables.sort(key=lambda key: [*_SECTIONS, key].index(key))
-    first = ["description", "label", "id", "subject", "exact"]
+    first = ["description", "label", "id", "subject", "visit", "exact"]
     plain = {key: values[key] for key in (*first, *values) if key not in (*tables, *_CONDITIONS)}
     lines = ["# A setting behind # is optional, and shows its default or an example."]
     lines += _settings(plain, defaults, "")

@@ -57,6 +57,13 @@ def feature_names(definition: Definition) -> list[str]:
     return _of_types(definition, "number", "date", "category")
 
 
+def quantity_names(definition: Definition) -> list[str]:
+    """Return the columns that are read as numbers or dates, whether or not they are features."""
+    aside = (find_column(name, definition.columns) for name in definition.set_aside)
+    names = dict.fromkeys([*feature_names(definition), *filter(None, aside)])
+    return [name for name in names if definition.columns[name] in ("number", "date")]
+
+
 def compared_names(definition: Definition) -> list[str]:
     """Return the columns that distances are measured on: those, and any text with a weight."""
     weighted = {find_column(name, definition.columns) for name in definition.similarity.weights}

@@ -19,7 +19,7 @@ FINE_SIZES = (
     *(0.095, 0.07, 0.05, 0.035, 0.023, 0.015, 0.009, 0.005, 0.002),
 )
 COARSE_SIZES = (0.77, 0.54, 0.35, 0.2, 0.095)
-FEW_SIZES = (0.7, 0.4)  # for a reasoner that learns afresh from every candidate
+FEW_SIZES = (0.85, 0.65, 0.45, 0.25)  # for a reasoner that learns afresh from every candidate
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Field:
         opens = SYMPTOM_POLICY in requested.competitors and evidence.symptoms.shape[1] > 0
         budget = 0.98 * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
         reasoner = settings.reasoner
-        is_costly = reasoner.kind == "rules"
+        is_costly = reasoner.kind != "neighbours"
         least = (FEW_SIZES if is_costly else FINE_SIZES)[-1]
         return cls(
             requested,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.lazy import lazy
 from maintainer.reasoning.adapting import Adapted
+from maintainer.reasoning.retrieving import ACROSS, WITHIN
 from maintainer.similarity import NO_ROW, Index, Neighbours
 
 
@@ -38,5 +39,5 @@ class Consultation:
     def shares(self, query: int) -> Floats:
         """Return one query's neighbours by features: each feature's share of the distance."""
         rows = self.neighbours.rows[query]
-        index = self._indexes[-1 if self.is_across(query) else 0]
+        index = self._indexes[ACROSS if self.is_across(query) else WITHIN]
         return index.shares(self.queries[query], rows[rows != NO_ROW])

@@ -7,13 +7,14 @@ import numpy as np
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
 from maintainer.reasoning.consultation import Consultation
-from maintainer.similarity import Neighbours
+from maintainer.reasoning.retrieving import CachedRetrieval
 from maintainer.similarity.graph import Graph
 
 if TYPE_CHECKING:
     from maintainer.reasoning.solver import Solver
 
 CACHED_NEIGHBOURS = 32
+DEEP_ENTRIES = 200_000
 
 
 class Marks(NamedTuple):
@@ -31,14 +32,16 @@ class Exam:
         self, solver: "Solver", problems: Cases, depth: int, apart: tuple[Ints, Ints] | None
     ) -> None:
         self.solver, self.problems = solver, problems
-        self._graphs = [Graph(i, problems.values, depth, apart=apart) for i in solver.indexes]
-        self.graph = self._graphs[0]
-        self._everyone = np.ones(len(solver.cases), bool)
+        if solver.bayes and solver.adapter and depth > solver.k:
+            # The donors of a few classes lie deep in the lists.
+            depth = max(depth, min(len(solver.cases), DEEP_ENTRIES // max(len(problems), 1)))
+        graphs = [Graph(index, problems.values, depth, apart=apart) for index in solver.indexes]
+        self.graph, self._retrieval = graphs[0], CachedRetrieval(solver.cases, graphs)
 
     def consult(self, among: Mask) -> Consultation:
         """Answer as a base would that held only these cases, under the same measure."""
         solver = self.solver.taught_by(among)
-        return solver.consult(self.problems.values, among=among, search=self._search)
+        return solver.consult(self.problems.values, among=among, retrieval=self._retrieval)
 
     def marks(self, among: Mask) -> Marks:
         found, adapter = self.consult(among), self.solver.adapter
@@ -50,6 +53,3 @@ class Exam:
 
     def solved(self, among: Mask) -> Mask:
         return self.marks(among).solved
-
-    def _search(self, index: int, k: int, among: Mask | None, asked: Ints | None) -> Neighbours:
-        return self._graphs[index].nearest(k, self._everyone if among is None else among, asked)

@@ -1,6 +1,5 @@
 """A base's reasoner, and the one call by which it answers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,17 +17,15 @@ from maintainer.reasoning.adapting import Adapter
 from maintainer.reasoning.bayes import Bayes
 from maintainer.reasoning.consultation import Consultation
 from maintainer.reasoning.exam import CACHED_NEIGHBOURS, Exam
+from maintainer.reasoning.retrieving import Retrieval
 from maintainer.reasoning.voting import support_of, votes, weighted_votes, weights_of
-from maintainer.similarity import NO_ROW, Index, Neighbours, measure_of
+from maintainer.similarity import Index, Neighbours, measure_of
 from maintainer.similarity.arguments import check_search
 from maintainer.similarity.measure import Texts
 
 if TYPE_CHECKING:
     from maintainer.reasoning.ruling import Ruler
     from maintainer.rules import RuleSet
-
-# Which index, k, among which cases, for which of the queries (or for all).
-Search = Callable[[int, int, Mask | None, Ints | None], Neighbours]
 
 
 @dataclass(frozen=True)
@@ -102,24 +99,24 @@ class Solver:
         *,
         among: Mask | None = None,
         k: int | None = None,
-        search: Search | None = None,
+        retrieval: Retrieval | None = None,
     ) -> Consultation:
-        """Answer from the labelled cases in `among`. `search` may stand in for the indexes."""
+        """Answer from the labelled cases in `among`. A scan gives its own `retrieval`."""
         k = self.k if k is None else k
-        if search is None:
+        if retrieval is None:
             check_search(self.cases.values.shape, queries, among, None)
-            search = self._search_of(queries)
+            retrieval = Retrieval(self.cases, self.indexes, queries)
         if k < 1:
             raise InputError("Ask for at least one neighbour.")
         if self._labelled is not None:
             among = self._labelled if among is None else among & self._labelled
-        found = self._classify(queries, among, k, search)
+        found = self._classify(queries, among, k, retrieval)
         if self.adapter:
             donors = self.adapter.is_donor if among is None else among & self.adapter.is_donor
             searched = found.searched
             if self.bayes:  # the likeliest class may have nothing to lend
                 searched = self.bayes.to_search(found.support, self.cases.class_sizes(donors) > 0)
-            found.adapted = self.adapter.adapt(queries, self._within(searched, donors, k, search))
+            found.adapted = self.adapter.adapt(queries, retrieval.nearest(k, donors, searched))
         return found
 
     def pose(
@@ -135,11 +132,13 @@ class Solver:
         """
         return Exam(self, problems, max(depth, self.k), apart)
 
-    def _classify(self, queries: Floats, among: Mask | None, k: int, find: Search) -> Consultation:
+    def _classify(
+        self, queries: Floats, among: Mask | None, k: int, retrieval: Retrieval
+    ) -> Consultation:
         searched = None
 
         def retrieve() -> Neighbours:
-            return self._within(searched, among, k, find)
+            return retrieval.nearest(k, among, searched)
 
         if self.bayes:
             odds = self.bayes.probabilities(queries)
@@ -167,31 +166,6 @@ class Solver:
             lambda: support_of(near.rows, weights(), labels, classes),
             self.indexes,
         )
-
-    def _within(
-        self, searched: Mask | None, among: Mask | None, k: int, search: Search
-    ) -> Neighbours:
-        """Search each query's own classes, together with the queries that share them."""
-        if searched is None:
-            return search(0, k, among, None)
-        shape = len(searched), k
-        found = Neighbours(np.full(shape, NO_ROW, np.int32), np.full(shape, np.inf))
-        packed = np.packbits(searched, axis=1)
-        keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
-        _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
-        for place, classes in enumerate(searched[firsts]):
-            asked, members = np.flatnonzero(sets == place), classes[self.cases.labels]
-            members = members if among is None else members & among
-            index = -1 if classes.sum() > 1 else 0
-            found.rows[asked], found.distances[asked] = search(index, k, members, asked)
-        return found
-
-    def _search_of(self, queries: Floats) -> Search:
-        def search(index: int, k: int, among: Mask | None, asked: Ints | None) -> Neighbours:
-            posed = queries if asked is None else queries[asked]
-            return self.indexes[index].nearest(posed, k, among=among)
-
-        return search
 
     @lazy
     def _labelled(self) -> Mask | None:

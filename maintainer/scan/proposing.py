@@ -118,12 +118,13 @@ def _reasoner_notes(decision: Decision) -> list[str]:
             "The policies rank cases by their neighbours' classes. Every figure and guard comes"
             f" from the base's own reasoner: {settings.reasoner}."
         )
-    if settings.reasoner.kind == "rules":
+    if decision.ballot.field.is_costly:
         notes.append(
-            "Rules were learned afresh from every candidate, without the hand edits, which have"
-            " seen the held-out cases. That is slow, so each policy was tried with one set of"
-            f" parameters and at only {len(FEW_SIZES)} sizes."
+            "This reasoner learns afresh from every candidate. That is slow, so each policy was"
+            f" tried with one set of parameters and at only {len(FEW_SIZES)} sizes."
         )
+    if settings.reasoner.kind == "rules":
+        notes.append("Hand edits to the rules were left out: they have seen the held-out cases.")
     if settings.solution:
         notes.append(
             "An answer counts as correct if its class is right and every number is within its"

@@ -18,7 +18,7 @@ from maintainer.store.tables import Base, StoredDefinition
 from maintainer.store.trail import Writer
 from maintainer.workflow.layout import Layout, read_toml
 
-_MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms", "source")
+_MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms", "outcome", "source")
 _NO_BEARING_ON_PLANS = ("description", "schedule", "target")
 
 
@@ -94,6 +94,11 @@ def loosened(earlier: Definition | None, later: Definition) -> list[str]:
     for rule in earlier.protect if earlier else ():
         if rule not in later.protect:
             found.append(f"a rule that protected cases by {rule.column} was changed or dropped")
+    if earlier and earlier.solution:
+        limits = later.solution and later.solution.by_column
+        for name, was_allowed in earlier.solution.by_column.items():
+            if not limits or limits.get(name, float("inf")) > was_allowed:
+                found.append(f"the tolerance of {name} was raised or dropped")
     if source := later.source:
         was = earlier.source if earlier and earlier.source else Source.model_construct()
         old, new = was.max_vanished_share, source.max_vanished_share
