@@ -22,7 +22,7 @@ POOL_GROWTH = 4  # additions come from a sample that grows by this factor...
 POOL_YIELD = 8  # ...once one in this many of it is kept
 LEAST_POOL = 150
 QUERIES_A_CASE = 24  # more queries than this for each listed case add time and nothing else
-LEAST_QUERIES = 4_000
+USUAL_QUERIES = 4_000, 400_000  # the upper bound yields to two queries a listed case
 SMALL_CLASS = 10
 REASONS = (
     "It misleads: the cases around it are answered better without it",
@@ -106,6 +106,7 @@ class _Search:
     def _lists(self, listed: Mask, depth: int) -> Lists:
         hood = self.hood
         queries = hood.shuffled(hood.cases.distinct)
-        asked = np.sort(queries[: max(LEAST_QUERIES, QUERIES_A_CASE * int(listed.sum()))])
+        size = int(listed.sum())
+        asked = np.sort(queries[: max(np.clip(QUERIES_A_CASE * size, *USUAL_QUERIES), 2 * size)])
         found = hood.graph.nearest(depth * self.scoring.rank, listed, asked)
         return Lists.of(asked, found, hood.cases)

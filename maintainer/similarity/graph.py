@@ -9,6 +9,8 @@ from maintainer.similarity.measure import NO_ROW, Index, Neighbours
 from maintainer.workers import has_cluster, spread
 
 CLUSTER_BLOCK = 32_768  # queries a task
+FEW = 8
+PATCH = 8 * CLUSTER_BLOCK  # short lists are searched this many at a time, to bound memory
 LARGEST_GROUP = 256  # a query with more of its own group around it than this finds nothing
 
 
@@ -38,10 +40,13 @@ class Graph:
         asked = np.arange(len(self.queries)) if asked is None else asked
         if k == self.depth and among.all() and np.array_equal(asked, np.arange(len(self.queries))):
             return self.lists
+        if k > FEW and 2 * self.depth * np.count_nonzero(among) < k * len(among):
+            return self._search(asked, k, among)  # hardly a list would hold so many
         found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
         short = np.flatnonzero(_pick(*self.lists, among, asked, *found))
-        if len(short):
-            found.rows[short], found.distances[short] = self._search(asked[short], k, among)
+        for start in range(0, len(short), PATCH):
+            part = short[start : start + PATCH]
+            found.rows[part], found.distances[part] = self._search(asked[part], k, among)
         return found
 
     def _search(self, asked: Ints, k: int, among: Mask | None, spare: int = 1) -> Neighbours:
