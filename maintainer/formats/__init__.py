@@ -24,7 +24,7 @@ from maintainer.formats.checking import check_definition
 from maintainer.formats.conditions import evaluate_conditions, parse_condition
 from maintainer.formats.guessing import Guess, guess_definition
 from maintainer.formats.readable import write_readable_csv
-from maintainer.formats.reading import read_file, read_records
+from maintainer.formats.reading import checked_file, read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.template import definition_toml
 from maintainer.formats.typed import case_texts, to_cases
@@ -40,6 +40,7 @@ __all__ = [
     "case_texts",
     "check_definition",
     "check_target",
+    "checked_file",
     "definition_toml",
     "evaluate_conditions",
     "guess_definition",

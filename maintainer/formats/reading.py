@@ -37,7 +37,7 @@ def read_file(path: Path, reading: Reading | None = None) -> CaseFile:
     """
     reading = reading or Reading()
     with _worded_errors(str(path)):
-        return _checked(_READERS.get(suffix_of(path), _read_text)(path, reading), reading)
+        return checked_file(_READERS.get(suffix_of(path), _read_text)(path, reading), reading)
 
 
 def read_records(
@@ -45,7 +45,7 @@ def read_records(
 ) -> CaseFile:
     """Take cases given as Python values, such as a request's JSON, as if from a file."""
     with _worded_errors(name):
-        return _checked(from_records(records, name), reading or Reading())
+        return checked_file(from_records(records, name), reading or Reading())
 
 
 @contextmanager
@@ -68,7 +68,8 @@ def _read_text(path: Path, reading: Reading) -> CaseFile:
     return read_delimited(data, path.name, reading.header)
 
 
-def _checked(file: CaseFile, reading: Reading) -> CaseFile:
+def checked_file(file: CaseFile, reading: Reading) -> CaseFile:
+    """Hold cells from any reader, such as a query, to the limits that files are held to."""
     check_shape(file.name, cases=len(file), columns=file.cells.num_columns)
     if not len(file) or not file.cells.num_columns:
         faults = [f"{file.unit} {line}: {fault}." for line, fault in file.faults]

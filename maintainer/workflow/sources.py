@@ -14,7 +14,6 @@ from maintainer.formats import CaseFile, Notation
 from maintainer.formats.columns import TEXT
 from maintainer.formats.grid import check_names
 from maintainer.formats.limits import MAX_CASES
-from maintainer.formats.reading import _checked
 from maintainer.store.addresses import Address
 from maintainer.store.outside import LinkError, run_query
 from maintainer.workflow.layout import Layout
@@ -68,9 +67,8 @@ def _fetch_query(address: Address, query: str, reading: Reading) -> Fetched | No
         if is_number
     }
     lines = np.arange(1, len(rows) + 1)
-    return Fetched(
-        _checked(CaseFile(_QUERY, pa.table(columns, names), lines, "row", declared), reading)
-    )
+    file = CaseFile(_QUERY, pa.table(columns, names), lines, "row", declared)
+    return Fetched(formats.checked_file(file, reading))
 
 
 def _text(value: object) -> str:
