@@ -140,7 +140,8 @@ def _print_figures(findings: Findings) -> None:
     if findings.headline:
         accuracy = findings.headline.accuracy
         say("", f"Held-out accuracy goes from {accuracy.before:.1f}% to {accuracy.after:.1f}%.")
-    say(*(f"{'  ok   ' if g.passed else '  FAILS'} {g.detail}" for g in findings.guards), "")
+    say(*(f"{'  ok   ' if g.passed else '  FAILS'} {g.detail}" for g in findings.guards))
+    say(*findings.notes, "")
 
 
 def _print_changes(plan: PlanPage, following: str) -> None:

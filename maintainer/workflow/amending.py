@@ -19,9 +19,10 @@ from maintainer.store.tables import Plan, StoredSurvey
 from maintainer.workflow import plans, reporting, scaling, staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
+from maintainer.workflow.reasons import without_ids
 from maintainer.workflow.results import Kept, PlanInfo
 from maintainer.workflow.revisions import Draft, Head, changing, head_of, write_revision
-from maintainer.workflow.selecting import ids_of, numbers_of, without_ids
+from maintainer.workflow.selecting import ids_of, numbers_of
 from maintainer.workflow.vanishing import Vanishing
 
 
@@ -44,7 +45,8 @@ def amend(context: Context, plan_id: int, keep: Sequence[str], reason: str) -> P
         _store(context, record, report, amended_id, amended, vetoed, without_ids(reason, keep))
     refresh_index(context)
     kept = [Kept(case_id, number) for number, case_id in ids_of(context, head.base, vetoed).items()]
-    return replace(plans.plan_info(context, amended_id), kept=kept)
+    beside = np.setdiff1d(np.setxor1d(proposal.changes.cases, amended.changes.cases), vetoed)
+    return replace(plans.plan_info(context, amended_id), kept=kept, kept_beside=len(beside))
 
 
 def ids_to_keep(

@@ -15,9 +15,10 @@ from maintainer.store.tables import Aspect, State
 from maintainer.workflow import amending, plans, staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
+from maintainer.workflow.reasons import fit_for_trail, without_ids
 from maintainer.workflow.results import PlanInfo
 from maintainer.workflow.revisions import Draft, Head, changing, write_revision
-from maintainer.workflow.selecting import ids_of, without_ids
+from maintainer.workflow.selecting import ids_of
 from maintainer.workflow.standing import breaches, kept_after, score_on_newer
 from maintainer.workflow.vanishing import Vanishing
 
@@ -30,13 +31,13 @@ def approve(
     """Commit a plan, or the amended plan that a veto of `keep` makes of it."""
     if override is not None:
         override = _written(override, "An override")
-    kept = []
+    kept, kept_beside = [], 0
     if keep:
         amended = amending.amend(context, plan_id, keep, reason)
-        plan_id, kept = amended.plan, amended.kept
+        plan_id, kept, kept_beside = amended.plan, amended.kept, amended.kept_beside
     commit(context, plan_id, reason, override or "", named=keep)
     refresh_index(context)
-    return replace(plans.plan_info(context, plan_id), kept=kept)
+    return replace(plans.plan_info(context, plan_id), kept=kept, kept_beside=kept_beside)
 
 
 def commit(
@@ -54,6 +55,10 @@ def commit(
         with context.store.reading() as session:
             record = staleness.require_current(session, context.layout, plan_id)
             proposal = plans.load_proposal(session, record)
+            reason, override = (
+                fit_for_trail(session, head.base, without_ids(text, named))
+                for text in (reason, override)
+            )
         if automatic and record.plan.amends:
             raise RefusedError(f"A person has amended plan {plan_id}, so a person decides it.")
         if automatic and record.plan.vanished:
@@ -61,11 +66,8 @@ def commit(
         failures = _failures(context, head, record, proposal)
         if failures and not override:
             listed = list_faults(f"Plan {plan_id} is blocked", failures)
-            raise RefusedError(f"{listed}\nOnly a written --override commits a blocked plan.")
-        reason, override = (
-            without_ids(reason, named),
-            without_ids(override if failures else "", named),
-        )
+            raise RefusedError(f"{listed}\nOnly a written override commits a blocked plan.")
+        override = override if failures else ""
         draft = _draft(record, proposal, reason, override, failures, automatic)
         draft = replace(draft, old_states=head.marks(context, Aspect.STATE)[draft.moved])
         with context.writing() as writer:
@@ -82,7 +84,9 @@ def reject(context: Context, plan_id: int, reason: str) -> PlanInfo:
         context.lock("change", name),
         context.writing() as writer,
     ):
-        staleness.require_waiting(records.plan_numbered(writer.session, plan_id))
+        record = records.plan_numbered(writer.session, plan_id)
+        staleness.require_waiting(record)
+        reason = fit_for_trail(writer.session, record.base, reason)
         plans.decide(writer, plan_id, "rejected", reason)
         writer.log("reject", name, reason, plan=plan_id)
     refresh_index(context)
@@ -111,7 +115,9 @@ def _failures(context: Context, head: Head, record: PlanRecord, proposal: Propos
         raise RefusedError(list_faults(f"Plan {record.plan.id} no longer holds", broken))
     standing = score_on_newer(evidence, head.definition, kept, record.run.revision)
     newer = [guard.detail for guard in standing.guards if not guard.passed] if standing else []
-    return failures + [f"With the cases retained since the scan: {detail}" for detail in newer]
+    has_gained = (evidence.arrived > record.run.revision).any()
+    since = "With the cases retained since the scan: " if has_gained else ""
+    return failures + [since + detail for detail in newer]
 
 
 def _require_protection(
@@ -124,7 +130,7 @@ def _require_protection(
         return
     refusal = RefusedError(
         f"Plan {plan_id} would remove cases that were protected after its scan ({len(lost):,}). "
-        "Veto them with --keep, or scan again."
+        "Veto their removal, or scan again."
     )
     ids = ids_of(context, head.base, lost[:_LISTED_IDS]).values()
     refusal.add_note(f"Among them: {', '.join(ids)}.")

@@ -21,6 +21,7 @@ from maintainer.store.trail import Writer
 from maintainer.store.versions import Versions, write_versions
 from maintainer.workflow import settings
 from maintainer.workflow.context import Context
+from maintainer.workflow.reasons import fit_for_trail
 from maintainer.workflow.results import Changed
 from maintainer.workflow.snapshot import Snapshot, load_snapshot
 
@@ -121,13 +122,14 @@ def write_revision(
 ) -> Revision:
     """Store a revision, its cases and marks, and the event that seals them."""
     touched = draft.touched
+    reason = fit_for_trail(writer.session, base, draft.reason, draft.versions)
     revision = Revision(
         base_id=base.id,
         number=parent.number + 1 if parent else 1,
         action=draft.action,
         at=writer.now,
         **writer.who,
-        reason=draft.reason,
+        reason=reason,
         plan_id=draft.plan_id,
         definition_id=definition_id,
         scaling=json.dumps(draft.scaling),
@@ -146,7 +148,7 @@ def write_revision(
     if len(draft.relabelled):
         details["artificial" if draft.artificial else "made_real"] = len(draft.relabelled)
     listed = {"cases": touched.tolist()} if len(touched) <= LISTED_IN_EVENT else {}
-    writer.log(draft.action, base.name, draft.reason, **details, **listed, **draft.details)
+    writer.log(draft.action, base.name, reason, **details, **listed, **draft.details)
     return revision
 
 

@@ -18,11 +18,11 @@ from maintainer.rules import RuleSet
 from maintainer.store.rule_tables import RuleVersion
 from maintainer.workflow import rule_results as results
 from maintainer.workflow.context import Context
+from maintainer.workflow.reasons import without_ids
 from maintainer.workflow.revisions import changing
 from maintainer.workflow.rule_inputs import changes_for
 from maintainer.workflow.rule_requests import Wish
 from maintainer.workflow.rulebook import Rulebook, differences, fits
-from maintainer.workflow.selecting import without_ids
 
 TOKEN_LENGTH = 12
 

@@ -1,6 +1,5 @@
 """Finding the cases that a person means: by id, or by condition."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +14,8 @@ from maintainer.errors import LISTED_FAULTS, InputError, NotFoundError, list_fau
 from maintainer.store.tables import Base
 from maintainer.store.versions import ids_near, numbers_of_ids, read_ids
 from maintainer.workflow.context import Context
+from maintainer.workflow.reasons import without_ids
 from maintainer.workflow.revisions import Head
-
-_WORD = re.compile(r"\w+(?:[-./]\w+)*")
-_SMALL_NUMBER = re.compile(r"\d{1,3}")
 
 
 @dataclass(frozen=True)
@@ -74,16 +71,3 @@ def ids_of(context: Context, base: Base, numbers: Ints) -> dict[int, str]:
     """Return the ids of some cases, by number."""
     with context.store.reading() as session:
         return read_ids(session, base.id, numbers)
-
-
-def without_ids(reason: str, ids: Sequence[str]) -> str:
-    """Blank the ids that a command named out of its reason, which the trail keeps for good.
-
-    A number of up to three digits stays, for it is as likely a dose or an age.
-    """
-    named = {one.strip().casefold() for one in ids if not _SMALL_NUMBER.fullmatch(one.strip())}
-    folded = reason.casefold()
-    present = [one for one in named if one and one in folded]
-    for one in sorted(present, key=len, reverse=True):
-        reason = re.sub(rf"(?<!\w){re.escape(one)}(?!\w)", "[id]", reason, flags=re.IGNORECASE)
-    return _WORD.sub(lambda word: "[id]" if word[0].casefold() in named else word[0], reason)

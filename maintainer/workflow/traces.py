@@ -19,7 +19,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.quantities import quantities
 from maintainer.formats.typed import feature_names, notations_in
 from maintainer.plan.proposal import Scaling
-from maintainer.workflow.selecting import without_ids
+from maintainer.workflow.reasons import without_ids
 from maintainer.workflow.snapshot import Snapshot
 
 SHORTEST_TELLING = 4  # a shorter cell is as likely to be an ordinary word

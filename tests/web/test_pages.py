@@ -11,6 +11,8 @@ def test_every_link_that_an_auditor_can_follow_opens_and_offers_no_write(service
     service.workspace.approve(1, keep=removals(service.workspace)[:1], reason=MARKUP)
     service.workspace.retain("clinic", [{"id": MARKUP, "temp": 37, "note": MARKUP, "dx": "cold"}])
     browser, waiting, shapes = service.signed_in("auditor"), ["/"], set()
+    edit_definition(service.workspace, seed=1)  # whoever next changes the base puts this on record
+    head = service.workspace.verify().head
     while waiting:
         path = waiting.pop()
         shape = re.sub(r"(?<=number=)\d+|MRN\d+|(?<=format=)\w+|#.*", "", path)
@@ -21,9 +23,11 @@ def test_every_link_that_an_auditor_can_follow_opens_and_offers_no_write(service
             assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
             if answer.headers["Content-Type"].startswith("text/html"):
                 assert MARKUP not in answer.text
-                assert set(re.findall('method="post" action="(.*?)"', answer.text)) <= {"/sign-out"}
+                forms = set(re.findall('method="post" action="(.*?)["#]', answer.text))
+                assert forms <= {"/sign-out", "/bases/clinic/query"}
                 waiting += map(html.unescape, re.findall('href="(/.*?)"', answer.text))
     assert {"/plans/2", "/audit/verify", "/bases/clinic/diff?second=4"} <= shapes
+    assert service.workspace.verify().head == head
 
 
 def test_approving_with_ticks_vetoes_them_and_commits_nothing(service):
@@ -115,3 +119,11 @@ def test_an_erased_case_leaves_every_page_and_search(service):
     for path in ("/plans/1", "/plans/1?search=MRN", f"/bases/clinic/case?number={gone.number}"):
         answer = browser.get(path)
         assert (answer.status_code, gone.id in answer.text) == (200, False)
+
+
+def test_a_refusal_on_a_page_names_no_option_of_the_command_line(service):
+    service.workspace.protect("clinic", removals(service.workspace)[0])
+    browser = service.signed_in()
+    for answer in (submit(browser, "/plans/1/approve"), browser.get("/bases/clinic/case")):
+        [problem] = re.findall(r'role="alert">(.*?)</p>', answer.text, re.DOTALL)
+        assert "--" not in problem

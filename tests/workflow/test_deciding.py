@@ -1,5 +1,14 @@
 import pytest
-from clinic import active_ids, edit_definition, events, exported, patients, removals, sql
+from clinic import (
+    active_ids,
+    edit_definition,
+    events,
+    exported,
+    files_holding,
+    patients,
+    removals,
+    sql,
+)
 
 from maintainer.errors import InputError, MaintainerError, NotFoundError, RefusedError
 from maintainer.workflow import ChangeFilter
@@ -204,3 +213,17 @@ def test_a_veto_takes_a_reports_number_and_names_the_case_both_ways(scanned):
     [kept] = scanned.approve(1, keep_numbers=[change.number]).kept
     assert (kept.id, kept.number) == (change.id, change.number)
     assert change.id in active_ids(scanned)
+
+
+def test_an_id_typed_into_any_reason_reaches_neither_trail_nor_reports(scanned):
+    scanned.approve(1, reason="MRN0007 is fine, as is mrn0011/MRN0012: see ICD10, 2030.")
+    scanned.revert("clinic", 1, reason="For MRN0007.")
+    scanned.reject(scanned.scan()[0].plan, "(MRN0007)")
+    scanned.retain("clinic", patients(1, first=60), reason="MRN0060 came in")
+
+    assert scanned.plans()[0].reason == "[id] is fine, as is [id]/[id]: see ICD10, 2030."
+    trail = scanned.export_audit(scanned.folder / "trail.jsonl").file.read_text()
+    assert "mrn" not in trail.lower()
+    assert files_holding(scanned.folder / "reports", "MRN0") == []
+    with pytest.raises(InputError, match="NUL"):
+        scanned.protect("clinic", "MRN0001", reason="a\0b")

@@ -36,10 +36,11 @@ def test_an_erased_case_leaves_no_byte_behind_and_the_trail_verifies(imported, t
         {"column": "id", "one_of": ["MRN7777", "MRN0002"]},
         {"column": "id", "equals": "MRN7777"},
     ]
+    imported.protect("clinic", "MRN0004", reason="Like mrn7777, who is due")
     imported.retain("clinic", [PATIENT], reason="Zelda Quill came in")
     edit_definition(imported, protect=rules, target={"file": "../served.parquet"})
     imported.revise("clinic", "MRN7777", values={"temp": "44.56789"})
-    imported.approve(imported.scan()[0].plan, reason="mrn7777's case stays")
+    imported.approve(imported.scan()[0].plan, reason="Zelda Quill's case stays")
     imported.revert("clinic", 1)
     waiting, head = imported.scan()[0].plan, imported.verify().head
     assert {text for _, text in in_store(imported, *TRACES)} == set(TRACES)
@@ -49,7 +50,7 @@ def test_an_erased_case_leaves_no_byte_behind_and_the_trail_verifies(imported, t
     assert in_store(imported, *TRACES) == []
     assert files_holding(tmp_path, "MRN7777") == []
     assert imported.verify(head).faults == []
-    assert (erased.changed, exported(imported, revision=3)) == (1, patients(60))
+    assert (erased.changed, exported(imported, revision=4)) == (1, patients(60))
     assert imported.explain("clinic", number=61).state == "erased"
     assert imported.explain("clinic", "MRN0002").protected_by
     assert imported.plans()[0].reason == "[id]'s case stays"

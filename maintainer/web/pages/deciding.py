@@ -99,13 +99,14 @@ def _veto(visit: Visit, plan_id: int, form: Decision, cases: Ints, *, stay: bool
     ids = ids_of(context, context.base(plan_info(context, plan_id).base), cases)
     if len(ids) < len(cases):
         raise InputError("The base has no case for some of the ticks. Load the plan again.")
-    amended = visit.workspace.amend(plan_id, ids.values(), reason=form.reason).plan
-    visit.tell(
-        f"Your veto keeps and protects {count(len(ids), 'case')}.",
-        f"Plan {amended} has the new figures, and waits for your decision.",
-    )
+    amended = visit.workspace.amend(plan_id, ids.values(), reason=form.reason)
+    told = [f"Your veto keeps and protects {count(len(ids), 'case')}."]
+    if amended.kept_beside:
+        more = count(amended.kept_beside, "more case")
+        told.append(f"It also keeps {more} than you chose, or a guard would fail.")
+    visit.tell(*told, f"Plan {amended.plan} has the new figures, and waits for your decision.")
     query = visit.request.url.query if stay else ""
-    return go_to(f"/plans/{amended}?{query}".removesuffix("?"))
+    return go_to(f"/plans/{amended.plan}?{query}".removesuffix("?"))
 
 
 def _attempt(form: Decision, error: MaintainerError) -> Attempt:
