@@ -1,6 +1,6 @@
 """A revision's active cases on their way out: to a file, or as a table's rows."""
 
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +35,8 @@ def export(
         raise InputError("Give a revision or a date, not both.")
     if at is not None and at.tzinfo is None:
         raise InputError("Give the moment with its time zone.")
+    if at is not None and not MINYEAR < at.year < MAXYEAR:  # it may not convert to UTC
+        raise InputError(f"Give a year from {MINYEAR + 1} to {MAXYEAR - 1}.")
     context.progress(f"Exporting {name}", 0, 0)
     with context.store.reading() as session:
         base = records.base_named(session, name)

@@ -78,6 +78,7 @@ def test_bad_input_gets_a_message_and_changes_nothing(service):
     ]:
         answer = engineer.post(path, content=body)
         assert (answer.status_code, words in answer.json()["detail"]) == (status, True), answer.text
+    assert engineer.get("/api/bases/clinic/export?at=0001-01-01T00:00%2B14:00").status_code == 422
     base = engineer.get("/api/bases/clinic").json()
     assert (base["revision"], base["plan_status"]) == (1, "pending")
 
