@@ -4,9 +4,11 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 SCREEN = {"width": 1280, "height": 800}
+PATIENCE_MS = 120_000  # a veto may have to compile its kernels on a busy machine
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -24,4 +26,5 @@ def browser():
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport=SCREEN) as context:
+        context.set_default_timeout(PATIENCE_MS)
         yield context.new_page()

@@ -58,7 +58,7 @@ class Daemon:
     def stop(self):
         self.process.terminate()
         try:
-            return self.process.wait(30)
+            return self.process.wait(PATIENCE_SECONDS)
         finally:
             self.process.kill()
 

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class Server:
 
     def __init__(self, port):
         self.port = port
+        self.later = ThreadPoolExecutor(1)
 
     def url(self, name):
         return f"postgresql://postgres:{PASSWORD}@127.0.0.1:{self.port}/{name}"
@@ -42,6 +44,10 @@ class Server:
         return name
 
     def drop(self, name):
+        """The server sleeps while it ends a database's sessions, and no test need wait for that."""
+        self.later.submit(self._drop, name)
+
+    def _drop(self, name):
         with self.connect() as connection:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
@@ -56,7 +62,9 @@ def shared_server(meeting):
         )
         meeting.write_text(f"{folder}\n{port}\n{int(users) + 1}")
     try:
-        yield Server(int(port))
+        server = Server(int(port))
+        with server.later:
+            yield server
     finally:
         with FileLock(f"{meeting}.lock"):
             users = int(meeting.read_text().split("\n")[2]) - 1

@@ -49,7 +49,7 @@ def test_new_settings_are_taken_up_and_outlast_a_faulty_edit(rested, start, tmp_
     file = rested.folder / "maintainer.toml"
     daemon = start(rested)
     daemon.has_logged("clinic: Scans:")
-    two_o_clock = (datetime.now(UTC) + timedelta(seconds=6)).replace(microsecond=0)
+    two_o_clock = (datetime.now(UTC) + timedelta(seconds=4)).replace(microsecond=0)
     zone_where_two_o_clock_comes_at(two_o_clock, tmp_path / "Soon")
     good = file.read_text()
     daemon.process.send_signal(signal.SIGHUP)

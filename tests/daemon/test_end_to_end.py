@@ -29,10 +29,10 @@ def test_a_scheduled_plan_is_vetoed_approved_and_published(imported, inbox, star
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_label(f"Keep {vetoed}").check()
-    page.locator("#veto").click(timeout=120_000)
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Plan 2", timeout=120_000)
+    page.locator("#veto").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Plan 2")
     page.locator("#reason").fill("Read the report")
-    page.locator("#approve").click(timeout=120_000)
+    page.locator("#approve").click()
     eventually(lambda: len(read_cases(target)) < 60, daemon.log.read_text)
 
     assert daemon.stop() == 0

@@ -58,14 +58,14 @@ def test_serve_binds_to_loopback_explains_itself_and_ends_cleanly(empty):
     with subprocess.Popen(command, **pipes) as server:
         try:
             url, port = re.search(r"(http://127.0.0.1:(\d+))", server.stdout.readline()).groups()
-            with httpx2.Client(base_url=url, trust_env=False) as client:
+            with httpx2.Client(base_url=url, trust_env=False, timeout=120) as client:
                 plain = client.get("/sign-in?next=MRN0007")
                 proxied = client.get("/sign-in", headers={"X-Forwarded-Proto": "https"})
             with pytest.raises(MaintainerError, match=f"Port {port} is taken"):
                 web.start(empty.folder, int(port))
         finally:
             server.send_signal(signal.SIGTERM)
-        logged = "".join(server.communicate(timeout=30))
+        logged = "".join(server.communicate(timeout=120))
     assert server.returncode == 0
     assert "user add NAME" in logged
     assert "user add NAME" in plain.text
