@@ -3,8 +3,8 @@
     python benchmarks/policies.py DATA [--set magic] [--peer-cnn]
 
 Every time runs from the DataFrame to the kept rows, so the peer's includes its scaling. The peer's
-CNN takes about nine minutes, and runs only with --peer-cnn. It condenses only against one class, and
-in one pass, so its rows are not ours; our CNN is checked to answer every case rightly instead.
+CNN takes many minutes, and runs only with --peer-cnn. It keeps the smallest class whole and
+makes one pass, so its rows are not ours; our CNN is checked to answer every case rightly.
 """
 
 import argparse

@@ -52,14 +52,18 @@ class Ballot:
 
     @cached_property
     def lasting(self) -> Floats:
-        """The same once new cases have come in, unpruned. They can swamp a very small base."""
+        """The same once new cases have come in, unpruned: they can swamp a very small base.
+
+        A growing base is planned again and again, so it gets a second standard error.
+        """
         if not self.trial.settings.headroom:
             return self.assured
         grown = [candidate.grown for candidate in self.candidates]
-        return np.minimum(self.assured, self._smoothed(self.trial.compare(self.tests, grown)[0]))
+        scores, _ = self.trial.compare(self.tests, grown)
+        return np.minimum(self.assured, self._smoothed(scores, errors=2))
 
-    def _smoothed(self, scores: Scores) -> Floats:
-        own = scores.gains[:, ACCURACY] - scores.errors[:, ACCURACY]
+    def _smoothed(self, scores: Scores, errors: int = 1) -> Floats:
+        own = scores.gains[:, ACCURACY] - errors * scores.errors[:, ACCURACY]
         joined = np.array(
             [
                 larger.steps == smaller.steps and None not in (larger.share, smaller.share)
