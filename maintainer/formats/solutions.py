@@ -27,5 +27,5 @@ def with_solutions(cases: Cases, order: Ints, table: CaseTable, definition: Defi
     if outcome := definition.outcome:
         holds = evaluate_conditions(table, definition, outcome.acceptable)[order] > 0
         outcomes = np.column_stack([typed(name) for name in outcome.columns])
-        cases = replace(cases, outcomes=outcomes, acceptable=holds.all(axis=1))
+        cases = replace(cases, outcomes=outcomes, acceptable=np.asarray(holds.all(axis=1)))
     return replace(cases, visits=typed(definition.visit)) if definition.visit else cases

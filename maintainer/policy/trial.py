@@ -17,6 +17,7 @@ from maintainer.policy.field import WHOLE
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
 from maintainer.policy.tally import Paper, tally
+from maintainer.reasoning.adapting import Adapter
 from maintainer.workers import spread
 
 Progress = Callable[[int, int], None]
@@ -37,7 +38,16 @@ class Trial:
     def is_measurable(self) -> bool:
         """With one answer every base is right, and with no class measurable none is known to be."""
         has_choice = len(self.evidence.cases.classes) > 1 or self.settings.solution is not None
-        return has_choice and bool(self.design.measurable.any() and self.evidence.counted.any())
+        has_cases = self.design.measurable.any() and self.evidence.counted.any()
+        return bool(has_choice and has_cases and not self.lacks_targets)
+
+    @property
+    def lacks_targets(self) -> bool:
+        """Tell whether too few numeric solutions turned out well for a loss among them to show."""
+        if not self.settings.solution:
+            return False
+        is_target = Adapter.fit(self.evidence.cases, self.settings.solution).is_donor
+        return len(np.unique(self.design.groups[is_target])) < self.settings.guards.measurable_size
 
     def attempt(self, split: Split | None) -> Attempt:
         if split not in self._attempts:

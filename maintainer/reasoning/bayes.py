@@ -98,7 +98,7 @@ class Bayes:
         is_needed[:, :1], is_needed[:, self.taxonomy.most_classes :] = True, False
         searched = np.zeros_like(is_needed)
         np.put_along_axis(searched, order, is_needed, axis=1)
-        return searched & present
+        return np.asarray(searched & present)
 
     @lazy
     def _logs(self) -> Floats:

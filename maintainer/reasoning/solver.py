@@ -54,7 +54,7 @@ class Reasoner:
             from maintainer.reasoning.ruling import Ruler
 
             ruler = Ruler.fit(cases, settings)
-        adapter = settings.solution and Adapter.fit(cases, settings.solution)
+        adapter = Adapter.fit(cases, settings.solution) if settings.solution else None
         by_distance = settings.reasoner.votes == "inverse-distance"
         return Solver(
             cases, tuple(indexes), settings.reasoner.k, by_distance, bayes, ruler, adapter

@@ -34,7 +34,7 @@ def grouped(
             places[codes] = place
     alone = np.flatnonzero(places < 0)
     places[alone] = len(names) + np.arange(len(alone))
-    names += [classes[code] for code in alone]
+    names += [classes[code] for code in alone.tolist()]
     if twice := [name for name in groups if names.count(name) > 1]:
         raise SettingsError(f"The group {twice[0]!r} is named like a class that it leaves out.")
     return Grouping(places, names)

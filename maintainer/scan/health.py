@@ -27,7 +27,7 @@ def check_health(hood: Neighbourhood, evidence: Evidence) -> Health:
     # A rare diagnosis is outvoted wherever it lies, which says nothing against its label.
     is_common = cases.class_sizes()[cases.labels] >= hood.settings.guards.measurable_size
     suspects = ranked(np.flatnonzero((doubt > LIKELY) & is_common & ~cases.blank), -doubt.round(9))
-    contradicted = np.bincount(cases.twins[cases.distinct], minlength=len(cases))[cases.twins] > 1
+    contradicted = np.isin(cases.twins, cases.twins[cases.labels != cases.labels[cases.twins]])
     repeated = np.bincount(cases.originals)[cases.originals] > 1
     outliers, group_sizes = _outliers(near, cases), np.bincount(model.groups())
     thin = _thin_classes(cases, model, hood.settings.guards.measurable_size)

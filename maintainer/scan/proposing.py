@@ -84,6 +84,12 @@ def _notes(decision: Decision) -> list[str]:
             return ["Every labelled case is artificial, so nothing is measured or changed."]
         if len(trial.evidence.cases.classes) == 1 and not trial.settings.solution:
             return ["The base has one class, so no loss could be seen. It stays whole."]
+        if trial.lacks_targets:
+            return [
+                f"Fewer than {guards.measurable_size} subjects or distinct cases have a solution"
+                " that is known to have turned out well, so its error cannot be measured. The base"
+                " stays whole."
+            ]
         if trial.design.groups.max() + 1 < 2 * trial.design.folds:
             return [f"Too few distinct cases for {trial.design.folds} folds. The base stays whole."]
         return [

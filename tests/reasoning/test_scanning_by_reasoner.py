@@ -80,6 +80,23 @@ def test_a_standing_base_fails_where_its_numbers_are_off_for_newer_cases():
     assert [guard.guard for guard in found.guards if not guard.passed] == ["error"]
 
 
+def test_a_base_with_too_few_good_outcomes_to_measure_stays_whole():
+    cases = replace(sloped(), acceptable=np.arange(300) < 9)
+
+    proposal = propose(cases, solution=DOSE)
+
+    assert len(proposal.changes) == 0
+    assert "turned out well" in proposal.findings.notes[0]
+
+
+def test_twins_that_differ_only_in_their_solution_are_neither_copies_nor_contradictions():
+    cases = replace(cases_of([1, 1, 2, 2], "aaab"), solutions=np.c_[[1.0, 2, 3, 3]])
+
+    counts = scan.survey(Evidence.fresh(cases), settings_of(solution=DOSE)).health.counts
+
+    assert (counts.duplicates, counts.contradictory) == (0, 2)
+
+
 def test_a_veto_measures_the_numbers_again():
     evidence = Evidence.fresh(sloped())
     given = {"policy": "random", "solution": DOSE}
