@@ -43,7 +43,7 @@ def as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -
     pairs = [assignment.partition("=") for assignment in given]
     values = {column: value for column, equals, value in pairs if equals}
     if len(values) < len(pairs):
-        raise click.BadParameter("give COLUMN=VALUE, once for each column")
+        raise click.BadParameter("give NAME=VALUE, once for each name")
     return values
 
 

@@ -40,6 +40,14 @@ def read_json(path: Path, reading: Reading) -> CaseFile:
     return from_records(cases, path.name)
 
 
+def parse_object(text: str, name: str) -> dict[str, Any]:
+    """Read one JSON object, with its numbers kept as typed."""
+    match list(_documents(text, name)):
+        case [dict() as found]:
+            return found
+    raise InputError(f'{name} must be one JSON object, such as {{"age": 54}}.')
+
+
 def from_records(records: Sequence[object], name: str) -> CaseFile:
     """Lay out records as columns. A field that a record lacks is missing."""
     fields: dict[str, list[Any]] = {}

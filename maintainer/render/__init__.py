@@ -3,7 +3,7 @@
 from maintainer.render.exports import changes_csv, report_json
 from maintainer.render.index import Decision, IndexEntry, index_html
 from maintainer.render.page import report_html
-from maintainer.render.report import HealthPoint, NotDue, Planned, Provenance, Report
+from maintainer.render.report import HealthPoint, NotDue, Planned, Provenance, Report, Usage
 
 __all__ = [
     "Decision",
@@ -13,6 +13,7 @@ __all__ = [
     "Planned",
     "Provenance",
     "Report",
+    "Usage",
     "changes_csv",
     "index_html",
     "report_html",

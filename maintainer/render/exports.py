@@ -41,6 +41,7 @@ def report_json(report: Report) -> bytes:
         "not_due": None if isinstance(outcome, Planned) else outcome,
         "standing": report.standing,
         "trend": sorted(report.trend, key=lambda point: point.time),
+        "usage": report.usage,
         "data_hash": source.data_hash,
         "settings": public_settings(source.settings),
         "versions": dict(sorted(source.versions.items())),

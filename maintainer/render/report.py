@@ -38,6 +38,19 @@ class HealthPoint:
     counts: HealthCounts
 
 
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    """Recorded use, summed up."""
+
+    answers: int
+    accepted: int
+    corrected: int
+    retrieved: int  # cases that some answer rested on
+    removed: int | None  # those of them that the plan removes
+    most_retrieved: Sequence[tuple[int, int]]  # a case's number, and how often
+    most_corrected: Sequence[tuple[int, int]]
+
+
 @dataclass(frozen=True)
 class Provenance:
     """What it takes to repeat a scan. The seed is among the settings."""
@@ -63,6 +76,7 @@ class Report:
     standing: Standing | None = None  # the standing base, on cases retained since it was chosen
     loosened: Sequence[str] = ()  # as `Guards.loosened_from` words them
     trend: Sequence[HealthPoint] = ()  # earlier scans, without this one
+    usage: Usage | None = None
     provenance: Provenance
     ids: Mapping[int, str] | None = None  # by case number; only for a file outside any workspace
 

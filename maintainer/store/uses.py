@@ -8,7 +8,7 @@ from sqlalchemy import case, func, insert, select
 from sqlmodel import Session, col
 
 from maintainer.arrays import Ints
-from maintainer.store.bulk import read_integers
+from maintainer.store.bulk import read_columns, read_integers
 from maintainer.store.tables import Aspect, CaseMark, CaseUse, State
 
 Outcome = Literal["retrieved", "accepted", "corrected"]
@@ -79,7 +79,7 @@ def count_answers(session: Session, base_id: int, until: datetime) -> dict[str, 
         .where(col(CaseUse.base_id) == base_id, col(CaseUse.at) <= until)
         .group_by(col(CaseUse.outcome))
     )
-    return dict(session.connection().execute(query).tuples().all())
+    return dict(zip(*read_columns(session, query, 2), strict=True))
 
 
 def count_by_case(session: Session, base_id: int, until: datetime, outcome: Outcome) -> Ints:

@@ -12,14 +12,14 @@ from maintainer.web.site import Visit, Visiting
 from maintainer.workflow.credentials import log_denial
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
-_ALSO_OPEN_TO: dict[Callable[..., Any], str] = {}
+_ALSO_OPEN_TO: dict[Callable[..., Any], tuple[str, ...]] = {}
 
 
-def also_for(role: str) -> Callable[[Endpoint], Endpoint]:
-    """Open a route to one more role."""
+def also_for(*roles: str) -> Callable[[Endpoint], Endpoint]:
+    """Open a route to more roles."""
 
     def mark(endpoint: Endpoint) -> Endpoint:
-        _ALSO_OPEN_TO[endpoint] = role
+        _ALSO_OPEN_TO[endpoint] = roles
         return endpoint
 
     return mark
@@ -31,7 +31,8 @@ async def authorize(request: Request, visit: Visiting) -> None:
     if not is_read and not visit.is_from_program:
         await _require_own_form(request, visit)
     roles = {"engineer", "auditor"} if is_read else {"engineer"}
-    if visit.user and visit.user.role not in {*roles, _ALSO_OPEN_TO.get(request.scope["endpoint"])}:
+    roles.update(_ALSO_OPEN_TO.get(request.scope["endpoint"], ()))
+    if visit.user and visit.user.role not in roles:
         await run_in_threadpool(deny, visit, f"The role {visit.user.role} may not do this.")
 
 

@@ -61,6 +61,10 @@ class Visit:
         return self.user is not None and self.user.role == "engineer"
 
     @property
+    def is_auditor(self) -> bool:
+        return self.user is not None and self.user.role == "auditor"
+
+    @property
     def workspace(self) -> Workspace:
         """The workspace, acting in this user's name."""
         acting = copy(self.site.workspace)

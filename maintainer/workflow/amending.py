@@ -19,6 +19,7 @@ from maintainer.store.tables import Plan, StoredSurvey
 from maintainer.workflow import plans, reporting, scaling, staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
+from maintainer.workflow.queries.recording import usage_of, with_uses
 from maintainer.workflow.reasons import without_ids
 from maintainer.workflow.results import Kept, PlanInfo
 from maintainer.workflow.revisions import Draft, Head, changing, head_of, write_revision
@@ -83,6 +84,7 @@ def _measured(
 
     context.progress(f"Measuring plan {record.plan.id} with the veto", 0, 0)
     evidence = then.snapshot(context).evidence(record.run.started)
+    evidence = with_uses(context, record.base.id, evidence, record.run.started)
     vanishing = Vanishing(evidence, unpack_numbers(record.run.vanished), then.definition)
     measured, listed = vanishing.taken_from(proposal)
     amended = scan.amend(vanishing.remaining, then.definition, measured, vetoed)
@@ -111,6 +113,7 @@ def _report(
         standing=Standing.model_validate_json(standing) if standing else None,
         loosened=json.loads(run.loosened),
         trend=[HealthPoint(point.at, point.counts) for point in trend if point.at < run.started],
+        usage=usage_of(context, record.base.id, run.started, amended),
         provenance=reporting.provenance(run.data_hash, settings),
     )
 

@@ -19,6 +19,7 @@ from maintainer.store.tables import Run, SourceState
 from maintainer.workflow import staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout
+from maintainer.workflow.queries.recording import with_uses
 from maintainer.workflow.revisions import Head
 from maintainer.workflow.standing import breaches, kept_after, score_on_newer
 from maintainer.workflow.vanishing import Vanishing
@@ -97,7 +98,8 @@ class Situation:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return self.head.snapshot(self.context).evidence(self.started)
+        evidence = self.head.snapshot(self.context).evidence(self.started)
+        return with_uses(self.context, self.head.base.id, evidence, self.started)
 
     @cached_property
     def vanishing(self) -> Vanishing:

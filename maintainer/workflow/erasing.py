@@ -25,6 +25,7 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.indexing import refresh_index
 from maintainer.workflow.layout import write_private
 from maintainer.workflow.publishing import publish_base
+from maintainer.workflow.queries.desk import forget_served
 from maintainer.workflow.results import Changed, Erased
 from maintainer.workflow.revisions import Draft, Head, changed, changing, write_revision
 from maintainer.workflow.rule_erasing import clear_rules
@@ -54,6 +55,7 @@ def erase(
             traces = Traces(_versions(context, head, numbers), stored.take(~chosen))
             done, left = _erase(context, head, stored.take(chosen), subjects, traces, reason)
             left += _named_elsewhere(context, head, ids, traces)
+    forget_served(context.store, name)
     context.progress("Clearing free pages", 0, 0)
     if not erasure.clear_leftovers(context.store):
         left.append("The store's journal, which a reader kept open. Erase one of the ids again.")

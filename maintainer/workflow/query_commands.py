@@ -1,14 +1,20 @@
-"""The part of `Workspace` that answers queries and takes verdicts on the answers."""
+"""The part of `Workspace` that answers queries, and helps to choose the measure behind them."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from maintainer.config import Condition, Reading
 from maintainer.workflow.case_commands import Where
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.answers import VISITS, Answer, Asking, Confirmed, Subjects
+
+if TYPE_CHECKING:
+    from maintainer.plan.assessment import Assessment
+    from maintainer.similarity.agreement import Agreement
+    from maintainer.workflow.measuring import NetworkFile
 
 File = str | os.PathLike[str]
 Case = Mapping[str, object]
@@ -80,6 +86,44 @@ class QueryCommands:
 
         done = confirm(self.context, name, ticket, solution, values or {}, reason)
         return replace(done, notes=done.notes + self._publish_failures(name))
+
+    def evaluate(
+        self,
+        name: str,
+        *,
+        measures: Sequence[str] = (),
+        groups: Mapping[str, Sequence[str]] | None = None,
+        order: Sequence[str] = (),
+    ) -> "Assessment":
+        """Score the reasoner on held-out cases, under the base's measure and any others.
+
+        `groups` counts some classes as one, and `order` ranks them from least to greatest.
+        """
+        from maintainer.workflow.measuring import evaluate
+
+        listed = [measures] if isinstance(measures, str) else measures
+        return evaluate(self.context, name, listed, groups, order)
+
+    def agreement(
+        self, name: str, case: Case, expert: File | Mapping[str, float]
+    ) -> dict[str, "Agreement"]:
+        """Give each measure's R² with an expert's similarities of some cases, by id, to a query."""
+        from maintainer.workflow.measuring import agreement
+
+        judged = Path(expert) if isinstance(expert, str | os.PathLike) else expert
+        return agreement(self.context, name, case, judged)
+
+    def export_network(self, name: str, file: File) -> "NetworkFile":
+        """Write the base's Bayesian network as BIF. Unless it was given one, it is learned."""
+        from maintainer.workflow.measuring import export_network
+
+        return export_network(self.context, name, Path(file))
+
+    def import_network(self, name: str, file: File) -> "NetworkFile":
+        """Check a BIF file, and put it into the base's definition as the measure."""
+        from maintainer.workflow.measuring import import_network
+
+        return import_network(self.context, name, Path(file))
 
 
 def _conditions(where: Where) -> Sequence[str | Condition]:

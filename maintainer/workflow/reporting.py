@@ -76,6 +76,8 @@ def hash_of(evidence: Evidence) -> str:
     masks += [] if evidence.artificial is None else [evidence.artificial]
     for part in (cases.values, cases.labels, cases.subjects, evidence.symptoms, *masks):
         digest.update(np.ascontiguousarray(part, "<f8").reshape(-1).data)
+    for part in evidence.uses or ():
+        digest.update(np.ascontiguousarray(part, "<i8").data)
     return digest.hexdigest()
 
 

@@ -21,6 +21,7 @@ from maintainer.store.tables import Plan, Run, StoredSurvey
 from maintainer.store.trail import Writer
 from maintainer.workflow import plans, reporting, settings
 from maintainer.workflow.due import Situation
+from maintainer.workflow.queries.recording import usage_of
 from maintainer.workflow.results import Scanned
 
 
@@ -214,6 +215,7 @@ def _report(situation: Situation, found: _Found, plan_id: int | None) -> Report:
         standing=found.standing,
         loosened=loosened,
         trend=[HealthPoint(point.at, point.counts) for point in trend],
+        usage=usage_of(context, head.base.id, situation.started, found.proposal),
         provenance=reporting.provenance(found.data_hash, situation.settings),
     )
 

@@ -17,6 +17,7 @@ from maintainer.workflow.due import Past, Request, Situation
 from maintainer.workflow.failures import CutShortError, full_message
 from maintainer.workflow.indexing import refresh_index
 from maintainer.workflow.publishing import publish_base
+from maintainer.workflow.queries.recording import flush_uses
 from maintainer.workflow.results import Scanned
 from maintainer.workflow.revisions import Head, head_of
 from maintainer.workflow.syncing import sync
@@ -38,6 +39,7 @@ def scan_bases(context: Context, names: list[str], request: Request) -> list[Sca
 def _scan_in_turn(context: Context, base: Base, request: Request) -> Scanned:
     context.progress(f"Scanning {base.name}", 0, 0)
     with context.lock("scan", base.name):
+        flush_uses()
         started = context.clock()
         try:
             scanned = _scan(context, base, request, started)

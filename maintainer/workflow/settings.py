@@ -19,6 +19,7 @@ from maintainer.store.trail import Writer
 from maintainer.workflow.layout import Layout, read_toml
 
 _MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms", "outcome", "source")
+_LONGEST_QUOTED = 100
 _NO_BEARING_ON_PLANS = ("description", "schedule", "target")
 
 
@@ -140,4 +141,8 @@ def _columns_tested(setting: object) -> str:
 
 
 def _worded(value: object) -> str:
+    """Name a long text, such as a network, by its digest. The stored definition has it whole."""
+    if isinstance(value, str) and len(value) > _LONGEST_QUOTED:
+        digest = hashlib.sha256(value.encode()).hexdigest()
+        return f"a text of {len(value):,} characters with SHA-256 {digest}"
     return "unset" if value is None else json.dumps(value, ensure_ascii=False)

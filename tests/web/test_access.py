@@ -9,6 +9,7 @@ from visiting import PASSWORD, form_token, on_both_databases, serving, sign_in, 
 from maintainer.workflow import accounts
 
 FOR_ANYONE = {"/sign-in", "/healthz", "/static/{name}"}
+NO_WRITES = ("/sign-out", "/query", "/queries")  # a query is posted, to keep it out of addresses
 
 
 def routes(app, *, writes):
@@ -25,7 +26,7 @@ def changes(workspace):
 
 def test_an_auditor_is_refused_every_write_and_each_refusal_is_on_record(service):
     browser, program = service.signed_in("auditor"), service.program("auditor")
-    writes = [one for one in routes(service.app, writes=True) if one[1] != "/sign-out"]
+    writes = [one for one in routes(service.app, writes=True) if not one[1].endswith(NO_WRITES)]
     assert {("POST", "/plans/1/approve"), ("POST", "/api/bases/clinic/cases")} <= set(writes)
     before, form = changes(service.workspace), {"form_token": form_token(browser), "reason": "x"}
     for method, path in writes:

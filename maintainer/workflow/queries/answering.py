@@ -200,7 +200,7 @@ class _Inquiry:
 
     def _notes(self, parts: dict[str, Any], rows: list[int]) -> Iterator[str]:
         yield from [FAR] * parts["far"]
-        yield from (*self.served.notes, *self.problem.notes)
+        yield from filter(None, (self.served.fault, *self.served.notes, *self.problem.notes))
         if not self.known.any():
             yield "The query gives only text, so it finds related histories and no solution."
         elif not parts["neighbours"]:

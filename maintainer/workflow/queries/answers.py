@@ -8,6 +8,7 @@ from maintainer.config import Condition
 from maintainer.errors import InputError, LimitError, unknown
 
 Subjects = Literal["all", "same", "others"]
+Verdict = Literal["accepted", "corrected"]
 SHOWN = 5
 MOST_SHOWN = 1000
 VISITS = 2
@@ -101,5 +102,5 @@ class Confirmed:
     active: int
     id: str
     solution: str
-    verdict: Literal["accepted", "corrected"]
+    verdict: Verdict
     notes: list[str]

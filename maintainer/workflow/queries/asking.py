@@ -49,7 +49,7 @@ def ask_all(
         file = formats.read_file(source, reading)
     else:
         file = formats.read_records(source, "the queries", reading)
-    found = []
+    found: list[tuple[Answer, Ticket]] = []
     for line, problem in zip(file.lines, served.poser.many(without_origins(file)), strict=True):
         if not len(found) % 100:
             context.progress(f"Asking {name}", len(found), len(file))

@@ -19,7 +19,7 @@ from maintainer.store.tables import RetainKey
 from maintainer.store.versions import numbers_of_ids, read_ids
 from maintainer.workflow.admitting import admitted
 from maintainer.workflow.context import Context
-from maintainer.workflow.queries.answers import Confirmed
+from maintainer.workflow.queries.answers import Confirmed, Verdict
 from maintainer.workflow.queries.posing import PLAIN_NUMBER
 from maintainer.workflow.queries.tickets import Ticket
 from maintainer.workflow.retaining import read_for, retain_file
@@ -46,13 +46,13 @@ def confirm(
         if not (classes := class_codes(table.columns[definition.label], definition)[1]):
             raise InputError("There is no solution to confirm. Give the right one.")
         is_right = _agrees(ticket, classes[0], table, definition)
+        verdict: Verdict = "accepted" if is_right else "corrected"
         done = retain_file(context, head, file, reason, key)
         number, case_id = _retained_as(context, head, key, table)
-        use = uses.Use(ticket.query, ticket.cases, "accepted" if is_right else "corrected", number)
+        use = uses.Use(ticket.query, ticket.cases, verdict, number)
         with context.store.writing() as session:
             if not uses.has_verdict(session, head.base.id, ticket.query):
                 uses.write_uses(session, head.base.id, [use], context.clock())
-    verdict = "accepted" if is_right else "corrected"
     return Confirmed(
         name, done.revision, done.changed, done.active, case_id, classes[0], verdict, done.notes
     )

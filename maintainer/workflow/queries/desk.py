@@ -59,7 +59,7 @@ def served_now(context: Context, name: str) -> "Served":
         return held[1]
 
 
-def forget(store: Store, name: str) -> None:
+def forget_served(store: Store, name: str) -> None:
     """Drop what this process holds of a base. Other processes notice within seconds."""
     if place := _places.get(store, {}).get(name):
         place.held = None

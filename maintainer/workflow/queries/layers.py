@@ -43,7 +43,7 @@ class Layers:
         return Layers([(index.for_queries(asked, texts), rows) for index, rows in self.layers])
 
     def narrowed(self, rows: Ints | Mask) -> "Layers":
-        kept = np.flatnonzero(rows) if rows.dtype == bool else rows
+        kept = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64)
         places = [(index, _places(kept, own)) for index, own in self.layers]
         return Layers([(index.narrowed(at != NO_ROW), at[at != NO_ROW]) for index, at in places])
 

@@ -7,16 +7,23 @@ import threading
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from maintainer.arrays import Ints
 from maintainer.cases import Evidence, Uses
+from maintainer.plan.proposal import Proposal
 from maintainer.store import uses
 from maintainer.store.database import Store, StoreError
 from maintainer.store.uses import Use
 from maintainer.workflow.context import Clock, Context
 
+if TYPE_CHECKING:
+    from maintainer.render import Usage
+
 FLUSH_SECONDS = 1.0
+LISTED = 5
 _log = logging.getLogger(__name__)
 
 
@@ -67,3 +74,31 @@ def with_uses(context: Context, base_id: int, evidence: Evidence, until: datetim
         return evidence
     gone = np.setdiff1d(found.origins[found.origins > 0], evidence.cases.numbers)
     return replace(evidence, uses=found.without(gone))
+
+
+def usage_of(
+    context: Context, base_id: int, until: datetime, proposal: Proposal | None
+) -> "Usage | None":
+    """Sum a base's use up for a report, if it has had any."""
+    from maintainer.render import Usage
+
+    with context.store.reading() as session:
+        if not (answers := uses.count_answers(session, base_id, until)):
+            return None
+        retrieved = uses.count_by_case(session, base_id, until, "retrieved")
+        corrected = uses.count_by_case(session, base_id, until, "corrected")
+    going = proposal.changes.cases[~proposal.changes.restores] if proposal else None
+    return Usage(
+        answers=answers.get("retrieved", 0),
+        accepted=answers.get("accepted", 0),
+        corrected=answers.get("corrected", 0),
+        retrieved=len(retrieved[0]),
+        removed=None if going is None else int(np.isin(retrieved[0], going).sum()),
+        most_retrieved=_most(retrieved),
+        most_corrected=_most(corrected),
+    )
+
+
+def _most(counted: Ints) -> list[tuple[int, int]]:
+    first = np.argsort(-counted[1], kind="stable")[:LISTED]
+    return [(number, times) for number, times in counted.T[first].tolist()]

@@ -2,20 +2,23 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from sqlmodel import col, select
 
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Cases
-from maintainer.errors import InputError, MaintainerError
+from maintainer.errors import InputError, SettingsError
 from maintainer.formats.naming import respelled
 from maintainer.reasoning import Reasoner, Solver
 from maintainer.reasoning.adapting import Adapter
 from maintainer.similarity import Index, measure_of
 from maintainer.similarity.terms import own_scaling
 from maintainer.store import records
+from maintainer.store.tables import StoredDefinition
 from maintainer.workflow import scaling, settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.farness import far_limit
@@ -28,7 +31,13 @@ if TYPE_CHECKING:
     from maintainer.similarity.text.corpus import Histories
 
 MOST_NEWCOMERS = 2000  # past this, loading everything again is about as quick
+_ANSWERING = ("label", "columns", "similarity", "reasoner", "solution", "outcome")
+_UNMEASURED = (
+    "The active cases were chosen under other settings than now answer from them. "
+    "A scan measures them under these."
+)
 _LIMITS_KEPT = 1000
+_DEFINITIONS = 5  # to fall back on, so that a faulty edit stops no query
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +51,7 @@ class Served:
     whole: Solver  # answers from the retired cases too
     standing: Solver  # from the active ones
     root: "Served | None" = None  # as last loaded in full, if cases were added to that
+    fault: str = ""  # in the definition on disk
     _histories: dict[str, "Histories"] = field(default_factory=dict)
     _limits: dict[bytes, float] = field(default_factory=dict)
 
@@ -68,26 +78,30 @@ class Served:
 
 def serve(context: Context, name: str, earlier: Served | None) -> Served:
     """Return a base's latest revision, built on an earlier one where that gives the same."""
-    head, notes = _head(context, name)
-    root = earlier and (earlier.root or earlier)
-    extended = root and _only_grew(context, root, head) and _extended(context, root, head)
-    return replace(extended or _loaded(context, head), notes=notes)
+    on_record = _on_record(context, name)
+    try:
+        on_disk = settings.for_record(settings.definition_on_disk(context.layout, name))
+        # Only an edit, which must go on record, waits for the base's writers.
+        head = on_record[0] if on_disk == on_record[0].definition else head_of(context, name)
+        root = earlier and (earlier.root or earlier)
+        grown = root and _only_grew(context, root, head) and _extended(context, root, head)
+        return grown or _loaded(context, head)
+    except (SettingsError, InputError):
+        fault = f"bases/{name}.toml cannot be used, and its last sound settings gave this answer."
+        for head in on_record:
+            with suppress(SettingsError, InputError):
+                return replace(_loaded(context, head), fault=f"{fault} `scan {name}` says why.")
+        raise
 
 
-def _head(context: Context, name: str) -> tuple[Head, list[str]]:
-    """Wait for writers only to put an edit on record. A faulty edit stops no query."""
+def _on_record(context: Context, name: str) -> list[Head]:
+    """Return the latest revision under each of the latest definitions, newest first."""
     with context.store.reading() as session:
         base = records.base_named(session, name)
         revision = records.latest_revision(session, base.id)
-        definition_id = records.latest_definition(session, base.id).id
-        known = settings.stored_definition(session, definition_id)
-    head = Head(base, revision, definition_id, known)
-    try:
-        is_edited = settings.for_record(settings.definition_on_disk(context.layout, name)) != known
-        return head_of(context, name) if is_edited else head, []
-    except MaintainerError:
-        fault = f"bases/{name}.toml cannot be used, and its last sound settings gave this answer."
-        return head, [f"{fault} `scan {name}` says what is wrong."]
+        own = select(StoredDefinition.id).where(StoredDefinition.base_id == base.id)
+        ids = session.exec(own.order_by(col(StoredDefinition.id).desc()).limit(_DEFINITIONS)).all()
+        return [Head(base, revision, one, settings.stored_definition(session, one)) for one in ids]
 
 
 def _loaded(context: Context, head: Head) -> Served:
@@ -108,7 +122,16 @@ def _loaded(context: Context, head: Head) -> Served:
         rows = np.flatnonzero(active)
         indexes = tuple(Layers([(index.narrowed(rows), rows)]) for index in solver.indexes)
         standing = replace(solver.taught_by(active), indexes=indexes)
-    return Served(head, (), stock, Poser(columns, definition, cases.features), solver, standing)
+    notes = [_UNMEASURED] if not active.all() and _was_pruned_otherwise(context, head) else []
+    return Served(head, notes, stock, Poser(columns, definition, cases.features), solver, standing)
+
+
+def _was_pruned_otherwise(context: Context, head: Head) -> bool:
+    with context.store.reading() as session:
+        if not (commits := records.revisions_by(session, head.base.id, "commit")):
+            return False
+        then = settings.stored_definition(session, commits[-1].definition_id)
+    return any(getattr(then, name) != getattr(head.definition, name) for name in _ANSWERING)
 
 
 def _labelled(stock: Stock) -> Cases:
@@ -146,7 +169,7 @@ def _extended(context: Context, root: Served, head: Head) -> Served | None:
     stock, is_new = joined[0], joined[1][joined[0].labelled]
     cases, old, new = _labelled(stock), np.flatnonzero(~is_new), np.flatnonzero(is_new)
     added = measure_of(definition.similarity, root.whole.index.scaling).fit(cases.take(new))
-    adapter = definition.solution and Adapter.fit(cases, definition.solution)
+    adapter = Adapter.fit(cases, definition.solution) if definition.solution else None
     whole, standing = (
         replace(
             solver,
@@ -156,7 +179,7 @@ def _extended(context: Context, root: Served, head: Head) -> Served | None:
         )
         for solver in (root.whole, root.standing)
     )
-    return Served(head, (), stock, root.poser, whole, standing, root)
+    return Served(head, root.notes, stock, root.poser, whole, standing, root)
 
 
 def _moved(index: Index, rows: Ints) -> tuple[Index, Ints]:

@@ -98,7 +98,7 @@ class Stock:
             ]
             if len(self._filters) >= _FILTERS_KEPT:
                 self._filters.clear()
-            met = self._filters[key] = np.asarray((np.vstack(tests) > 0).all(axis=1)[self.order])
+            met = self._filters[key] = np.asarray((np.vstack(tests)[self.order] > 0).all(axis=1))
         return met
 
     def texts(self, name: str) -> list[str]:

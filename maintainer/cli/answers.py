@@ -1,0 +1,107 @@
+"""Printing the answers to queries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from maintainer.cli.invocation import Invocation
+from maintainer.cli.output import cells, print_table, say
+
+if TYPE_CHECKING:
+    from maintainer.workflow.queries.answers import Answer, ShownCase
+
+LISTED_SHARES = 3
+LISTED_TEXT = 100
+
+
+def print_answer(run: Invocation, answer: Answer) -> None:
+    """Print a proposal, its cases, and the command that confirms it."""
+    say(*_proposal(answer), *answer.notes, "")
+    if answer.neighbours:
+        rows = [
+            [_named(one), one.solution, f"{one.distance:.4g}", "yes" * one.counts, _top(one.shares)]
+            for one in answer.neighbours
+        ]
+        print_table(["Case", "Solution", "Distance", "Counts", "Differs most in"], rows)
+        say("")
+    if answer.donors:
+        rows = [
+            [_named(one), f"{one.weight:.0%}", cells({n: one.values[n] for n in answer.amounts})]
+            for one in answer.donors
+        ]
+        print_table(["Amounts from", "Weight", "Its own"], rows)
+        say("")
+    say(*_visits(answer), *_related(answer))
+    if answer.neighbours:
+        command = run.command("confirm", answer.base, answer.ticket)
+        say("To retain this case (add --solution to correct it):", f"  {command}")
+
+
+def print_answers(answers: list[Answer]) -> None:
+    """Print a line for each query of a file."""
+    rows = [
+        [
+            place,
+            one.solution,
+            *[_amounts(one)] * bool(answers[0].amounts),
+            f"{one.support.get(one.solution or '', 0):.0%}",
+            [f"{_named(near)} at {near.distance:.4g}" for near in one.neighbours[:1]],
+            one.notes,
+        ]
+        for place, one in enumerate(answers, 1)
+    ]
+    amounts = ["Amounts"] * bool(answers[0].amounts)
+    say(_source(answers[0]))
+    print_table(["Query", "Solution", *amounts, "Support", "Nearest", "Notes"], rows)
+
+
+def _proposal(answer: Answer) -> Iterator[str]:
+    yield f"Proposed: {answer.solution or 'nothing'}. {_source(answer)}"
+    lines = {
+        "Amounts": _amounts(answer),
+        "Support": _top(answer.support),
+        "Searched": ", ".join(answer.searched),
+        "Rule": answer.rule,
+    }
+    yield from (f"{title}: {line}" for title, line in lines.items() if line)
+
+
+def _source(answer: Answer) -> str:
+    return f"From revision {answer.revision} of {answer.base}{', simulated' * answer.simulated}."
+
+
+def _amounts(answer: Answer) -> str:
+    def worded(name: str, amount: float | None) -> str:
+        change = answer.changes.get(name)
+        step = "" if change is None else f" ({change:+.10g})"
+        return f"{name} unknown" if amount is None else f"{name} {amount:.10g}{step}"
+
+    return ", ".join(worded(*pair) for pair in answer.amounts.items())
+
+
+def _visits(answer: Answer) -> Iterator[str]:
+    for one in answer.neighbours:
+        if one.before or one.after:
+            visits = [*one.before, one, *one.after]
+            named = (f"[{v.id}]" if v is one else _named(v) for v in visits)
+            worded = (f"{name} {v.solution or '?'}" for name, v in zip(named, visits, strict=True))
+            yield f"Visits: {' > '.join(worded)}"
+
+
+def _related(answer: Answer) -> Iterator[str]:
+    for name, found in answer.related.items():
+        yield f"Related by {name}:{'' if found else ' none'}"
+        for one in found:
+            text = one.values[name][:LISTED_TEXT]
+            yield f"  {one.cosine:.2f}  {_named(one)}, {one.solution or 'unsolved'}: {text}"
+
+
+def _named(case: ShownCase) -> str:
+    return case.id + " (retired)" * case.retired + " (artificial)" * case.artificial
+
+
+def _top(shares: Mapping[str, float]) -> str:
+    largest = islice(shares.items(), LISTED_SHARES)
+    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share)

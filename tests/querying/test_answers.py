@@ -1,0 +1,233 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from clinic import edit_definition, patients, removals
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from maintainer import Workspace, formats
+from maintainer.cases import Feature
+from maintainer.config import Definition, Reading
+from maintainer.errors import InputError
+from maintainer.workflow.queries.posing import Poser
+
+TYPED = 'label = "dx"\nid = "id"\ncolumns = {age = "number", sex = "category", seen = "date"}\n'
+FEW = [
+    dict(zip(["id", "age", "sex", "seen", "dx"], row.split(","), strict=True))
+    for row in (
+        "a,20,F,2024-01-01,cold",
+        "b,30,M,2024-01-11,flu",
+        "c,60,M,2024-01-21,flu",
+        "d,21,F,2024-01-01,",
+    )
+]
+
+
+def ids(answer):
+    return [one.id for one in answer.neighbours]
+
+
+def test_an_answer_gives_each_features_share_and_no_unlabelled_case(base):
+    answer = base(FEW, TYPED).query("b", {"age": 24, "sex": "F", "seen": "2024-01-05"})
+    assert (answer.solution, answer.support, ids(answer)) == ("cold", {"cold": 1}, ["a", "b", "c"])
+    assert answer.neighbours[0].distance == pytest.approx(math.hypot(4 / 40, 4 / 20))
+    assert answer.neighbours[0].shares == {"seen": 0.8, "age": 0.2, "sex": 0}
+    assert [one.counts for one in answer.neighbours] == [True, False, False]
+
+
+def test_a_feature_left_out_adds_nothing_and_a_missing_one_adds_one(base):
+    workspace = base(FEW, TYPED + 'missing.age = ["999"]')
+    assert workspace.query("b", {"sex": "f"}).neighbours[0].distance == 0
+    for mark in (None, "?", "n/a", 999):
+        assert workspace.query("b", {"sex": "f", "age": mark}).neighbours[0].distance == 1
+
+
+def test_values_are_read_as_files_are_and_faults_are_named(base, tmp_path):
+    workspace = base(FEW, TYPED)
+    plain = workspace.query("b", {"age": 29.5, "sex": "M", "seen": "2024-01-13"})
+    (tmp_path / "q.csv").write_text("AGE;Sex;seen\n29,5; m ;13.01.2024\n")
+    assert workspace.query_all("b", tmp_path / "q.csv")[0].neighbours == plain.neighbours
+    typed = workspace.query("b", {"AGE": "29,5", "Sex": " m ", "seen": "13/01/2024"})
+    assert typed.neighbours == plain.neighbours
+    for case, words in (
+        ({"agee": 3}, "Unknown feature 'agee'. Did you mean 'age'"),
+        ({"age": "old"}, "'old' is not a number"),
+        ({"age": math.inf}, "'inf' is not a number"),
+        ({"seen": "01/02/2024"}, "ambiguous"),
+        ({"age": None, "dx": "flu"}, "gives no value"),
+    ):
+        with pytest.raises(InputError, match=words):
+            workspace.query("b", case)
+
+
+@settings(derandomize=True, max_examples=80, deadline=None, database=None)
+@given(
+    st.fixed_dictionaries(
+        {
+            "age": st.none() | st.integers() | st.floats() | st.text("0129.,- ", max_size=6),
+            "sex": st.none() | st.integers(0, 1) | st.sampled_from(["F", " f", "?", "1.0", "NaN"]),
+            "seen": st.dates().map(str) | st.sampled_from(["", "2024-02-30", "2024-02-29"]),
+        }
+    ),
+    st.sampled_from([None, ".", ","]),
+)
+def test_the_quick_reading_of_one_query_is_that_of_a_file(case, decimal):
+    columns = {"age": "number", "sex": "category", "seen": "date"}
+    features = [Feature("age"), Feature("seen", is_date=True), Feature("sex", ("1", "f"))]
+    poser = Poser(
+        [*columns], Definition(label="dx", columns=columns, missing={"age": ("9",)}), features
+    )
+    reading = Reading(decimal=decimal)
+    try:
+        [filed] = poser.many(formats.read_records([case], reading=reading))
+    except InputError:
+        with pytest.raises(InputError):
+            poser.one(case, reading)
+    else:
+        np.testing.assert_array_equal(poser.one(case, reading).values, filed.values)
+
+
+def test_an_unseen_category_is_a_mismatch_with_a_note(base):
+    answer = base(FEW, TYPED).query("b", {"age": 20, "sex": "X", "seen": "2024-01-01"})
+    assert answer.neighbours[0].distance == 1
+    assert "No case has sex 'X', so it is a mismatch." in answer.notes
+
+
+def test_only_a_query_far_from_every_case_is_warned_of(imported):
+    assert not imported.query("clinic", {"temp": 37.2}).far
+    assert not imported.query("clinic", {"temp": 37.2}, where="dx = flu").far
+    for temperature in (38.7, 98.6, 1e300):
+        answer = imported.query("clinic", {"temp": temperature})
+        assert answer.far
+        assert "far from every stored case" in answer.notes[0]
+
+
+def test_listing_more_cases_changes_no_vote(base):
+    workspace = base(FEW, TYPED)
+    assert workspace.query("b", {"age": 20}, k=3).solution == "cold"
+    edit_definition(workspace, "b", reasoner={"k": 3})
+    answer = workspace.query("b", {"age": 20}, k=1)
+    assert (answer.solution, ids(answer)) == ("flu", ["a"])
+    assert answer.support == pytest.approx({"flu": 2 / 3, "cold": 1 / 3}, abs=1e-6)
+
+
+def test_a_filter_chooses_who_answers(base):
+    workspace = base(FEW, TYPED)
+    assert ids(workspace.query("b", {"age": 20}, where=["sex = m", "age above 40"])) == ["c"]
+    nobody = workspace.query("b", {"age": 20}, where="age above 90")
+    assert (nobody.solution, nobody.notes) == (None, ["No labelled case is left to search."])
+
+
+@pytest.mark.parametrize("measure", ["heom", "hvdm"])
+def test_a_pruned_base_answers_by_the_measure_of_all_its_evidence(imported, measure):
+    edit_definition(imported, similarity={"measure": measure})
+    before = {n.id: n.distance for n in imported.query("clinic", {"temp": 37}, k=60).neighbours}
+    imported.approve(imported.scan()[0].plan)
+    gone = set(removals(imported))
+    after = imported.query("clinic", {"temp": 37}, k=60).neighbours
+    assert {n.id: n.distance for n in after} == {i: d for i, d in before.items() if i not in gone}
+    everyone = imported.query("clinic", {"temp": 37}, k=60, retired=True).neighbours
+    assert {one.id for one in everyone if one.retired} == gone != set()
+
+
+def test_a_case_past_the_range_leaves_a_committed_scaling_alone(scanned):
+    scanned.approve(1)
+    before = scanned.query("clinic", {"temp": 38}).neighbours
+    scanned.retain("clinic", [patients(1, 99)[0] | {"temp": 400}])
+    assert Workspace(scanned.folder).query("clinic", {"temp": 38}).neighbours == before
+
+
+def test_an_answer_says_so_if_its_cases_were_chosen_under_another_reasoner(scanned):
+    scanned.approve(1)
+    assert scanned.query("clinic", {"temp": 37}).notes == []
+    edit_definition(scanned, reasoner={"k": 3})
+    assert "chosen under other settings" in scanned.query("clinic", {"temp": 37}).notes[0]
+
+
+def test_doses_come_from_the_changes_that_turned_out_well(diary):
+    answer = diary.query("b", {"sugar": 9.5, "dose": 11})
+    assert (ids(answer)[0], [one.id for one in answer.donors]) == ("a3", ["a1"])
+    assert (answer.amounts, answer.changes) == ({"new_dose": 15}, {"new_dose": 4})
+    assert diary.query("b", {"sugar": 9.5}).amounts == {"new_dose": None}
+
+
+def test_a_search_stays_within_or_outside_a_patient_and_shows_their_visits(diary):
+    case = {"patient": "ANN", "sugar": 12, "dose": 10}
+    assert ids(diary.query("b", case, subjects="others")) == ["b1", "b2"]
+    own = diary.query("b", case, subjects="same")
+    assert ids(own) == ["a1", "a3", "a2"]
+    first = own.neighbours[0]
+    assert [[one.id for one in side] for side in (first.before, first.after)] == [
+        ["a2", "a3"],
+        ["a4"],
+    ]
+    assert ids(diary.query("b", case | {"patient": "Cy"}, subjects="same")) == []
+    with pytest.raises(InputError, match="give the query's patient"):
+        diary.query("b", {"sugar": 12}, subjects="same")
+
+
+def test_retired_visits_stay_in_a_history(base):
+    cases = [case | {"who": f"p{row // 4}"} for row, case in enumerate(patients(60))]
+    workspace = base(cases, 'label = "dx"\nid = "id"\nsubject = "who"\npolicy = "cnn"')
+    workspace.approve(workspace.scan()[0].plan)
+    near = workspace.query("b", {"temp": 37}, visits=9).neighbours[0]
+    assert len(near.before + near.after) == 3
+    assert any(one.retired for one in near.before + near.after)
+
+
+def test_a_text_finds_related_histories_and_counts_only_when_weighted(diary):
+    alone = diary.query("b", {"notes": "Thirsty, often"})
+    assert (alone.solution, [one.id for one in alone.related["notes"]]) == (None, ["b1", "a3"])
+    case = {"sugar": 12, "notes": "no complaints"}
+    assert ids(diary.query("b", case))[0] == "a1"
+    edit_definition(diary, "b", similarity={"weights": {"notes": 9}})
+    assert ids(diary.query("b", case))[0] == "b2"
+
+
+def test_a_taxonomy_names_the_classes_that_it_searched(imported):
+    edit_definition(imported, reasoner={"kind": "taxonomy"})
+    answer = imported.query("clinic", {"temp": 40.4}, k=60)
+    assert (answer.solution, answer.searched, len(answer.neighbours)) == ("flu", ["flu"], 30)
+
+
+def test_rules_answer_with_their_latest_hand_edit(imported):
+    edit_definition(imported, reasoner={"kind": "rules"})
+    imported.learn_rules("clinic")
+    assert imported.query("clinic", {"temp": 39.9}).solution == "flu"
+    edit = {"sub_rule": "L1", "threshold": 39.95}
+    imported.adapt_rules("clinic", **edit, accept=imported.adapt_rules("clinic", **edit).token)
+    answer = imported.query("clinic", {"temp": 39.9})
+    assert (answer.solution, "39.95" in answer.rule) == ("cold", True)
+
+
+def test_an_artificial_case_votes_and_is_marked(base):
+    workspace = base(FEW, TYPED)
+    workspace.retain("b", [FEW[0] | {"id": "e", "age": 50, "maintainer_origin": "artificial"}])
+    answer = workspace.query("b", {"age": 50})
+    assert (answer.solution, answer.neighbours[0].artificial) == ("cold", True)
+    assert "Artificial cases" in answer.notes[-1]
+
+
+@pytest.mark.parametrize("measure", ["heom", "local", "hvdm"])
+def test_a_base_that_grew_in_memory_answers_as_one_loaded_afresh(diary, measure):
+    edit_definition(diary, "b", similarity={"measure": measure}, reasoner={"k": 2})
+    twin = {"patient": "Cy", "week": 1, "sugar": 11, "dose": 20, "new_dose": 25, "after": 6}
+    asked = [
+        ({"sugar": 11, "dose": 20, "notes": "thirsty"}, {}),
+        ({"sugar": 8}, {"where": "dose > 10"}),
+    ]
+    asked += [({"sugar": 8, "patient": "cy"}, {"subjects": "same"})]
+    for new in (
+        {"id": "a0"},
+        {"id": "z", "trend": None},
+        {"id": "c99", "patient": "Bob"},
+        {"id": "n", "trend": "low"},
+    ):
+        diary.query("b", {"sugar": 5})
+        diary.retain("b", [twin | {"trend": "fine", "notes": "thirsty"} | new])
+        fresh = Workspace(diary.folder)
+        for case, options in asked:
+            kept, loaded = (one.query("b", case, **options) for one in (diary, fresh))
+            assert replace(kept, ticket="") == replace(loaded, ticket="")
