@@ -1,5 +1,6 @@
 """One training set: the candidates fitted on it, and their answers to its held-out cases."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -36,9 +37,13 @@ class Candidate:
     def grown(self) -> "Candidate":
         return replace(self, has_grown=True)
 
+    @lazy
+    def _recipe(self) -> int:
+        """Steps are slow to hash. Unlike a string's hash, this holds in a worker's process too."""
+        return zlib.crc32(repr((self.policy, self.steps)).encode())
+
     def __hash__(self) -> int:
-        # Steps are slow to hash, and the rest nearly always tells candidates apart.
-        return hash((self.policy, self.share, self.holds_ranges, self.has_grown))
+        return hash((self._recipe, self.share, self.holds_ranges, self.has_grown))
 
 
 class Answers(NamedTuple):

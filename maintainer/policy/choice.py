@@ -89,7 +89,7 @@ class Ballot:
             return self.shares - SHARE_A_POINT * self._distinct_share * self.assured
         if objective.kind == "budget":
             return -self.assured - BUDGET_POINTS * self.shares / self._budget(objective)
-        return self.shares / self._distinct_share / 100 - self.assured
+        return self.shares / self._distinct_share / 100 - self.scores.gains[:, ACCURACY]
 
     def choose(self, objective: Objective, fits: Callable[[Candidate], bool]) -> Candidate:
         """Return the best candidate that passes or, where none does, the one to be blocked.

@@ -89,7 +89,10 @@ class Field:
         if candidate is WHOLE:
             return bool(requested.competitors) or requested.choose_size
         if requested.competitors:
-            is_baseline = self.policies[candidate.policy].baseline
-            return candidate.policy in requested.competitors and not is_baseline
+            # Declared symptoms open the other candidates; inferred ones delete nothing unasked.
+            is_shown = (
+                self.policies[candidate.policy].baseline or candidate.policy == SYMPTOM_POLICY
+            )
+            return candidate.policy in requested.competitors and not is_shown
         is_sized = requested.choose_size or objective.kind != "smallest"
         return candidate.policy == requested.name and (is_sized or candidate.share is None)

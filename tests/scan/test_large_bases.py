@@ -37,7 +37,7 @@ def test_a_large_base_runs_only_finalists_and_says_so(large):
     assert {"master-symptom", "footprint"} <= {c.policy for c in findings.competitors}
     assert "first tried on a sample" in findings.notes[0]
     assert findings.headline.cases == pytest.approx(2_500 / 3, rel=0.05)
-    assert findings.after < 500
+    assert findings.after < findings.before / 2
 
 
 def test_a_cluster_gives_the_same_plan_though_a_worker_is_killed_midway(large):
