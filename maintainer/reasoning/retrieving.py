@@ -57,6 +57,8 @@ class CachedRetrieval(Retrieval):
         return self._graphs[WITHIN].nearest(k, among)
 
     def _left_to_search(self, among: Mask, searched: Mask, found: Neighbours) -> Ints:
+        if not self._is_deep(found.rows.shape[1]):
+            return super()._left_to_search(among, searched, found)
         is_across = searched.sum(axis=1) > 1
         for index, asked in ((WITHIN, ~is_across), (ACROSS, is_across)):
             lists, rows = self._graphs[index].lists, np.flatnonzero(asked)
@@ -65,7 +67,11 @@ class CachedRetrieval(Retrieval):
         return np.flatnonzero((found.rows != NO_ROW).sum(axis=1) < there)
 
     def _search(self, index: int, k: int, among: Mask, asked: Ints) -> Neighbours:
-        return self._graphs[index].nearest(k, among, asked)
+        return self._graphs[index].search(asked, k, among)
+
+    def _is_deep(self, k: int) -> bool:
+        """Lists of only k cases seldom hold k of the right classes, and are not worth making."""
+        return self._graphs[WITHIN].depth > k
 
 
 @kernel

@@ -33,7 +33,7 @@ class Graph:
     @lazy
     def lists(self) -> Neighbours:
         """Each query's `depth` nearest among all the cases."""
-        return self._search(np.arange(len(self.queries)), self.depth, None)
+        return self.search(np.arange(len(self.queries)), self.depth, None)
 
     def nearest(self, k: int, among: Mask, asked: Ints | None = None) -> Neighbours:
         """Return what the index would, for the queries `asked` or for all. Do not change it."""
@@ -41,15 +41,16 @@ class Graph:
         if k == self.depth and among.all() and np.array_equal(asked, np.arange(len(self.queries))):
             return self.lists
         if k > FEW and 2 * self.depth * np.count_nonzero(among) < k * len(among):
-            return self._search(asked, k, among)  # hardly a list would hold so many
+            return self.search(asked, k, among)  # hardly a list would hold so many
         found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
         short = np.flatnonzero(_pick(*self.lists, among, asked, *found))
         for start in range(0, len(short), PATCH):
             part = short[start : start + PATCH]
-            found.rows[part], found.distances[part] = self._search(asked[part], k, among)
+            found.rows[part], found.distances[part] = self.search(asked[part], k, among)
         return found
 
-    def _search(self, asked: Ints, k: int, among: Mask | None, spare: int = 1) -> Neighbours:
+    def search(self, asked: Ints, k: int, among: Mask | None, spare: int = 1) -> Neighbours:
+        """Search for the queries `asked` without looking at the lists."""
         if self._apart is None:
             return self._search_index(asked, k, among)
         rows, distances = self._search_index(asked, k + spare, among)
@@ -61,7 +62,7 @@ class Graph:
         )
         crowded = np.flatnonzero(is_own.sum(axis=1) > spare)
         if len(crowded) and spare < LARGEST_GROUP:
-            deeper = self._search(asked[crowded], k, among, 16 * spare)
+            deeper = self.search(asked[crowded], k, among, 16 * spare)
             found.rows[crowded], found.distances[crowded] = deeper
         return found
 
