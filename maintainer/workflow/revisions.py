@@ -26,6 +26,7 @@ from maintainer.workflow.results import Changed
 from maintainer.workflow.snapshot import Snapshot, load_snapshot
 
 LISTED_IN_EVENT = 100
+_NO_USER = "settings file"  # no user can have this name
 
 
 def _nobody() -> Ints:
@@ -189,6 +190,8 @@ def _check_edit(context: Context, head: Head, known: Definition) -> None:
 
 
 def _record_edit(context: Context, base: Base, known: Definition, edited: Definition) -> int:
+    if context.actor.channel in ("web", "api"):  # such a user only came upon the edit
+        context = replace(context, actor=replace(context.actor, name=_NO_USER))
     with context.writing() as writer:
         definition_id = settings.store_definition(writer, base, edited)
         changes, loosened = settings.edits(known, edited), settings.loosened(known, edited)

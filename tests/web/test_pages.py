@@ -11,8 +11,7 @@ def test_every_link_that_an_auditor_can_follow_opens_and_offers_no_write(service
     service.workspace.approve(1, keep=removals(service.workspace)[:1], reason=MARKUP)
     service.workspace.retain("clinic", [{"id": MARKUP, "temp": 37, "note": MARKUP, "dx": "cold"}])
     browser, waiting, shapes = service.signed_in("auditor"), ["/"], set()
-    edit_definition(service.workspace, seed=1)  # whoever next changes the base puts this on record
-    head = service.workspace.verify().head
+    edit_definition(service.workspace, seed=1)  # a page may put this on record
     while waiting:
         path = waiting.pop()
         shape = re.sub(r"(?<=number=)\d+|MRN\d+|(?<=format=)\w+|#.*", "", path)
@@ -27,7 +26,8 @@ def test_every_link_that_an_auditor_can_follow_opens_and_offers_no_write(service
                 assert forms <= {"/sign-out", "/bases/clinic/query"}
                 waiting += map(html.unescape, re.findall('href="(/.*?)"', answer.text))
     assert {"/plans/2", "/audit/verify", "/bases/clinic/diff?second=4"} <= shapes
-    assert service.workspace.verify().head == head
+    own = sql(service.workspace, "SELECT action FROM events WHERE actor = 'auditor'")
+    assert own == [("sign in",)]
 
 
 def test_approving_with_ticks_vetoes_them_and_commits_nothing(service):
