@@ -18,7 +18,7 @@ from maintainer.rules import RuleSet
 from maintainer.store.rule_tables import RuleVersion
 from maintainer.workflow import rule_results as results
 from maintainer.workflow.context import Context
-from maintainer.workflow.reasons import without_ids
+from maintainer.workflow.reasons import fit_for_trail, without_ids
 from maintainer.workflow.revisions import changing
 from maintainer.workflow.rule_inputs import changes_for
 from maintainer.workflow.rule_requests import Wish
@@ -157,6 +157,7 @@ def _store(book: Rulebook, successor: Successor, offer: results.RuleChange, reas
         details |= {"reclassified": len(effect.reclassified), "scored": effect.overall.cases}
         details |= {"right_before": effect.overall.before, "right_after": effect.overall.after}
     with book.context.writing() as writer:
+        reason = fit_for_trail(writer.session, book.head.base, reason)
         version = RuleVersion(
             base_id=book.head.base.id,
             number=offer.version + 1,
