@@ -92,7 +92,7 @@ def post(connection, token, query):
 def during_a_scan(workspace, ask, queries):
     line = [COMMAND, "-w", workspace.folder, "scan", "--json"]
     seconds, turns = [], cycle(queries)
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as scan:
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as scan:
         while scan.poll() is None:
             seconds.append(timed(lambda: ask(next(turns))).seconds)
         assert json.load(scan.stdout)[0]["planned"]

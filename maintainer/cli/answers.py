@@ -104,4 +104,4 @@ def _named(case: ShownCase) -> str:
 
 def _top(shares: Mapping[str, float]) -> str:
     largest = islice(shares.items(), LISTED_SHARES)
-    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share)
+    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share >= 0.005)

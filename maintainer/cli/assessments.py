@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from maintainer.plan.assessment import Assessment, Confusion, Performance
     from maintainer.similarity.agreement import Agreement
 
-WIDEST_MATRIX = 12
+WIDEST_MATRIX = 20
+WIDEST_HEADING = 60  # past this, columns go by number
 
 
 def print_assessment(found: Assessment) -> None:
@@ -58,8 +59,7 @@ def _print_confusions(title: str, confusions: list[Confusion], found: Assessment
     own, names = confusions[0], [one.measure for one in found.measures]
     if len(own.labels) <= WIDEST_MATRIX:
         say("", f"True (rows) by proposed (columns), under {names[0]}:")
-        rows = [[label, *row] for label, row in zip(own.labels, own.matrix, strict=True)]
-        print_table([title, *own.labels], rows)
+        _print_matrix(title, own)
     else:
         say("", "The confusion matrix is too wide to print. --json has it.")
     say("", "Sensitivity / specificity, in %:")
@@ -68,6 +68,15 @@ def _print_confusions(title: str, confusions: list[Confusion], found: Assessment
         for each in zip(*(one.classes for one in confusions), strict=True)
     ]
     print_table([title, "Cases", *names], rates)
+
+
+def _print_matrix(title: str, confusion: Confusion) -> None:
+    heads = labels = confusion.labels
+    if len("  ".join(labels)) > WIDEST_HEADING:
+        heads = [str(place) for place in range(1, len(labels) + 1)]
+        labels = [f"{head:>2} {label}" for head, label in zip(heads, labels, strict=True)]
+    rows = [[label, *row] for label, row in zip(labels, confusion.matrix, strict=True)]
+    print_table([title, *heads], rows)
 
 
 def _pair(*rates: float | None) -> str:

@@ -39,14 +39,14 @@ def _as_list(given: str) -> list[str]:
     help="Search everyone's cases, the query's own subject's, or the others'.",
 )
 @click.option("--visits", default=2, type=click.IntRange(0), help="Visits to show on each side.")
-@click.option("--record/--no-record", default=True, help="Whether scans learn of this use.")
+@click.option("--no-record", is_flag=True, help="Leave no recorded use, as for a test file.")
 @options.reading
 @options.prints_result
 def query(run: Invocation, name: str, file: Path | None, case: Any, **given: Any) -> None:
     """Find the nearest cases, and propose a solution."""
     if (file is None) == (case is None):
         raise click.UsageError("Give either --case or a file of queries.")
-    given["reading"] = options.take_reading(given)
+    given["reading"], given["record"] = options.take_reading(given), not given.pop("no_record")
     if file:
         run.print(run.workspace().query_all(name, file, **given), answers.print_answers)
     else:

@@ -54,7 +54,11 @@ def test_the_command_prints_the_fixed_keys_and_a_command_that_confirms(run, diar
 
     write_cases(tmp_path / "q.csv", [{"sugar": 5}, {"sugar": 12}])
     assert [one["solution"] for one in json.loads(run("query b q.csv --json"))] == ["fine", "high"]
-    assert "b2 at 0" in run("query b q.csv")
+    flush_uses()
+    recorded = sql(diary, "SELECT * FROM case_uses")
+    assert "b2 at 0" in run("query b q.csv --no-record")
+    flush_uses()
+    assert sql(diary, "SELECT * FROM case_uses") == recorded != []
     assert "not valid JSON" in run("query b --case {sugar", exits=1)
     run("query b", exits=2)
 
