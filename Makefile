@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 .PHONY: demo test lint
 
 demo: .venv/.product
-	@PATH="$(BIN):$$PATH" $(BIN)/maintainer demo
+	@$(BIN)/maintainer demo
 
 test: .venv/.test
 	$(BIN)/pytest -q -n auto
@@ -21,6 +21,7 @@ $(BIN)/python:
 
 .venv/.product: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
+	@echo "Installed. The first scan also compiles its kernels, which can take a minute."
 	@touch $@
 
 .venv/.test: .venv/.product
