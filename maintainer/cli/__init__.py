@@ -56,7 +56,7 @@ class _Program(click.Group):
             if not commands:
                 continue
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(70)) for c in commands])
+                formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(70)) for c in commands])
 
 
 @click.group(

@@ -79,7 +79,7 @@ def _print_plans(listed: list[PlanInfo]) -> None:
         say("There is no plan yet.")
         return
     print_table(
-        ["Plan", "Base", "Status", "Policy", "Before", "After", "Made", "By"],
+        ["Plan", "Base", "Status", "Policy", "Before", "After", "Made", "Decided by"],
         [
             (p.plan, p.base, p.status, p.policy, p.before, p.after, p.at.date(), p.decided_by)
             for p in listed
@@ -140,6 +140,8 @@ def _print_figures(findings: Findings) -> None:
     if findings.headline:
         accuracy = findings.headline.accuracy
         say("", f"Held-out accuracy goes from {accuracy.before:.1f}% to {accuracy.after:.1f}%.")
+        say("Those are the independent test's figures. Below, guards that do not name that test")
+        say("judge the trials that chose the plan, so their figures differ a little.")
     say(*(f"{'  ok   ' if g.passed else '  FAILS'} {g.detail}" for g in findings.guards))
     say(*findings.notes, "")
 

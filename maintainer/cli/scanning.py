@@ -31,7 +31,7 @@ def scan(run: Invocation, names: tuple[str, ...], **given: Any) -> None:
 @click.command()
 @options.prints_result
 def demo(run: Invocation) -> None:
-    """Scan the four example bases, and commit one."""
+    """Scan four example bases, and commit one."""
     result = run.workspace(create=True).demo()
     run.print(result, lambda _: _print_demo(run, result))
     _exit_on_failure(result.scans)

@@ -95,8 +95,8 @@ class Notify(Settings):
 
 
 TEMPLATE = """
-# When `maintainer daemon` works. A base can set the first five in its own [schedule].
 [schedule]
+# When `maintainer daemon` works. A base can set the first five in its own [schedule].
 scan = "0 2 * * *"  # minute, hour, day, month, weekday; or "off"
 # timezone = "Europe/Berlin"  # by default the machine's
 # after_retaining = 500  # also scan once this many new cases have come

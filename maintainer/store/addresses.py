@@ -24,7 +24,7 @@ _FORMS = (
 def address_of(database: str | None, variable: str | None, root: Path) -> Address:
     """Read a `database` setting, or the variable that stands for it. Paths start from `root`."""
     if variable and not (database := os.environ.get(variable)):
-        raise SettingsError("The environment variable that `database_env` names is not set.")
+        raise SettingsError(f"The environment variable {variable}, in `database_env`, is not set.")
     address = _parsed(database or "")
     if isinstance(address, Path):
         return root / address.expanduser()

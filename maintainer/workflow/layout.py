@@ -30,10 +30,12 @@ class Placement:
         if self.database and self.database_env:
             raise InputError("Give the database, or the variable that holds it, not both.")
         document = tomlkit.parse(settings.removeprefix("\ufeff"))
-        document["database"] = self.database or WorkspaceSettings().database
-        document.pop("database_env", None)
         if self.database_env:
+            document.pop("database", None)
             document["database_env"] = self.database_env
+        else:
+            document.pop("database_env", None)
+            document["database"] = self.database or WorkspaceSettings().database
         return tomlkit.dumps(document).encode()
 
 
