@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 import pandas as pd
 from scanning import table_of
 from timing import Run, command, timed
@@ -66,7 +66,7 @@ def by_api(folder: Path, file: Path, case: dict) -> tuple[dict[str, Run], tuple]
     hooks = {"response": [lambda reply: reply.is_redirect or reply.raise_for_status()]}
     options = {"base_url": server.url, "event_hooks": hooks, "timeout": 600, "trust_env": False}
     try:
-        with httpx.Client(headers=bearer, **options) as api, httpx.Client(**options) as browser:
+        with httpx2.Client(headers=bearer, **options) as api, httpx2.Client(**options) as browser:
             runs = {"scan": timed(lambda: scan_and_wait(api))}
             sign_in(browser, password)
             runs |= {f"page {p}": timed(lambda p=p: browser.get(p), REPEATS) for p in PAGES}
@@ -80,13 +80,13 @@ def by_api(folder: Path, file: Path, case: dict) -> tuple[dict[str, Run], tuple]
     return runs, (runs["export"].result, runs["query"].result["solution"])
 
 
-def scan_and_wait(api: httpx.Client) -> None:
+def scan_and_wait(api: httpx2.Client) -> None:
     address = api.post("/api/bases/base/scans", json={}).headers["Location"]
     while api.get(address).json()["state"] != "finished":
         time.sleep(0.1)
 
 
-def sign_in(browser: httpx.Client, password: str) -> None:
+def sign_in(browser: httpx2.Client, password: str) -> None:
     token = browser.get("/sign-in").text.split('name="form_token" value="')[1].split('"')[0]
     browser.post("/sign-in", data={"form_token": token, "name": "engineer", "password": password})
 

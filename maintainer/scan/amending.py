@@ -11,6 +11,7 @@ import numpy as np
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
 from maintainer.config import Objective, ScanSettings
+from maintainer.plan.figures import GuardResult
 from maintainer.plan.proposal import Proposal
 from maintainer.policy.attempt import Attempt, with_range_holders
 from maintainer.policy.trial import Trial
@@ -20,6 +21,7 @@ from maintainer.scan.deciding import budget_verdicts
 from maintainer.scan.effects import effects
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
+from maintainer.scan.standing import score_standing
 from maintainer.scan.surveying import picture
 from maintainer.similarity import NO_ROW
 
@@ -57,7 +59,7 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     if not vetoes.any():
         return proposal
     measurement = Measurement.unpack(trial, proposal.trial)
-    veto = _Veto(vetoed) if old.blocked else _least_that_passes(measurement, vetoed)
+    veto = _Veto(vetoed) if old.blocked else _least_that_passes(measurement, planned, vetoed)
     kept, measurement = veto(attempt, planned), measurement.widened(veto)
     reasons = dict(zip(proposal.changes.cases.tolist(), proposal.changes.reasons, strict=True))
     changes = list_changes(
@@ -66,6 +68,7 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     still_listed = np.isin(evidence.cases.numbers, proposal.changes.cases[~vetoes])
     changes = with_artificial(changes, evidence, trial, kept, still_listed)
     guards = measurement.verdicts() + budget_verdicts(Objective.parse(old.objective), kept)
+    guards += _served_failures(trial, kept)
     others = int((kept & ~planned & ~vetoed).sum())
     passes, notes = all(guard.passed for guard in guards), list(old.notes)
     if others:
@@ -86,16 +89,24 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     return Proposal(changes, old.model_copy(update=update), proposal.scaling, measurement.packed())
 
 
-def _least_that_passes(measurement: Measurement, vetoed: Mask) -> _Veto:
+def _least_that_passes(measurement: Measurement, planned: Mask, vetoed: Mask) -> _Veto:
     """Return the veto with the least company that passes; failing that, the bare veto."""
-    judge = measurement.trial.judge
+    trial, judge = measurement.trial, measurement.trial.judge
     for escorts in ESCORTS:
         for holds_ranges in (False, True):
             veto = _Veto(vetoed, escorts, holds_ranges)
             widened = measurement.widened(veto)
             if not all(verdict.passed for verdict in widened.verdicts()):
                 break
+            if _served_failures(trial, veto(trial.attempt(None), planned)):
+                break
             rescaled = judge.clear_verdicts(widened.selection(rescaled=True), with_recalls=True)
             if all(verdict.passed for verdict in rescaled):
                 return veto
     return _Veto(vetoed)
+
+
+def _served_failures(trial: Trial, kept: Mask) -> list[GuardResult]:
+    """Test the very cases kept, as approval will: a fold that holds a vetoed case out misses it."""
+    standing = score_standing(trial.evidence, trial.settings, kept, np.zeros_like(kept))
+    return [guard for guard in standing.guards if not guard.passed] if standing else []

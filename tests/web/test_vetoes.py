@@ -37,6 +37,6 @@ def test_the_page_counts_the_cases_kept_beside_a_ticked_one(service, stray):
 
 def test_the_command_counts_the_cases_kept_beside_a_named_one(service, stray):
     line = ["-w", str(service.workspace.folder), "approve", "2", "--keep", stray.id]
-    printed = CliRunner().invoke(main, [*line, "--override", "Whatever it costs."]).output
+    printed = CliRunner().invoke(main, line).output
 
     assert f"also keeps {kept_beside(service.workspace)} more case" in printed
