@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from maintainer.cli.output import counted, print_table, say
+from maintainer.cli.output import print_table, say
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.plan.assessment import Assessment, Confusion, Performance
@@ -17,7 +18,9 @@ WIDEST_HEADING = 60  # past this, columns go by number
 
 def print_assessment(found: Assessment) -> None:
     """Print the measures side by side, and then the base's own in full."""
-    say(f"{counted(found.cases)}. Reasoner: {found.reasoner}.", found.method, *found.notes, "")
+    say(
+        f"{count(found.cases, 'case')}. Reasoner: {found.reasoner}.", found.method, *found.notes, ""
+    )
     headers = ["Measure", "Solved %", "Against own", "Accuracy %", "Balanced %"]
     print_table(headers, map(_summary, found.measures))
     own = found.measures[0]

@@ -10,8 +10,9 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import counted, say
+from maintainer.cli.output import say
 from maintainer.errors import MaintainerError, list_faults
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
@@ -41,7 +42,7 @@ def verify(run: Invocation, head: str | None) -> None:
 def export(run: Invocation, file: Path) -> None:
     """Write the whole trail to a .jsonl or .csv FILE, and print its head."""
     done = run.workspace().export_audit(file)
-    lines = [f"Wrote {counted(done.events, 'event')} to {done.file}"]
+    lines = [f"Wrote {count(done.events, 'event')} to {done.file}"]
     if done.head:
         lines.append(f"Head of the chain, to keep elsewhere: {done.head}")
         lines.append(f"Check later: {run.command('audit', 'verify', '--head', done.head)}")
@@ -55,7 +56,7 @@ def backup(run: Invocation, folder: Path) -> None:
     """Copy the workspace, even while it is in use, into a new folder."""
     done = run.workspace().backup(folder)
     lines = [
-        f"The backup is {done.folder}, and it verifies: {counted(done.events, 'event')}.",
+        f"The backup is {done.folder}, and it verifies: {count(done.events, 'event')}.",
         f"Restore: maintainer -w NEW_FOLDER init --from {shlex.quote(str(done.folder))}",
     ]
     run.print(done, lambda _: say(*lines))
@@ -64,8 +65,8 @@ def backup(run: Invocation, folder: Path) -> None:
 def _print_if_sound(found: Verification) -> None:
     if found.ok:
         say(
-            f"The record verifies: {counted(found.events, 'event')}, every case and plan, "
-            f"and {counted(found.reports, 'report file')}.",
+            f"The record verifies: {count(found.events, 'event')}, every case and plan, "
+            f"and {count(found.reports, 'report file')}.",
             f"Head of the chain: {found.head or 'none yet'}",
         )
 

@@ -10,7 +10,8 @@ import click
 from maintainer.cli import options
 from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import counted, say
+from maintainer.cli.output import say
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import Imported
@@ -37,7 +38,7 @@ def init(run: Invocation, examples: bool, backup: Path | None, **placement: Any)
     following = run.command("status") if backup else following
     lines = [
         f"The workspace is {workspace.folder}",
-        *(f"Imported {base.base}: {counted(base.cases)}." for base in imported),
+        *(f"Imported {base.base}: {count(base.cases, 'case')}." for base in imported),
         f"Next: {following}",
     ]
     run.print({"workspace": workspace.folder, "imported": imported}, lambda _: say(*lines))
@@ -72,10 +73,10 @@ def retain(run: Invocation, name: str, file: Path, reason: str, **given: Any) ->
 def _print_import(run: Invocation, imported: Imported) -> None:
     say(*imported.guesses, *(f"Warning: {warning}" for warning in imported.warnings), "")
     if imported.definition is None:
-        say(f"Dry run: {counted(imported.cases)} would be imported. Nothing was written.")
+        say(f"Dry run: {count(imported.cases, 'case')} would be imported. Nothing was written.")
         return
     say(
-        f"Imported {counted(imported.cases)} as revision 1 of {imported.base}.",
+        f"Imported {count(imported.cases, 'case')} as revision 1 of {imported.base}.",
         f"Its settings, and every guess above, are in {imported.definition}",
         f"Next: {run.command('scan', imported.base)}",
     )

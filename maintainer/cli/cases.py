@@ -8,7 +8,8 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import counted, say
+from maintainer.cli.output import say
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import Changed
@@ -81,7 +82,7 @@ def erase(run: Invocation, **given: Any) -> None:
     """Destroy cases in every revision. It cannot be undone."""
     erased = run.workspace().erase(**given)
     if given["dry_run"]:
-        heading = f"Dry run: {counted(len(erased.would_erase))} would be erased."
+        heading = f"Dry run: {count(len(erased.would_erase), 'case')} would be erased."
         run.print(erased, lambda _: say(heading, *(f"  {one}" for one in erased.would_erase)))
         return
     print_change(run, erased, "Erased", "Out of reach:", *(f"  {one}" for one in erased.unreached))
@@ -89,7 +90,7 @@ def erase(run: Invocation, **given: Any) -> None:
 
 def print_change(run: Invocation, change: Changed, did: str, *more: str) -> None:
     """Say what a command did to a base."""
-    done = f"{did} {counted(change.changed)}." if change.changed else "Nothing changed."
+    done = f"{did} {count(change.changed, 'case')}." if change.changed else "Nothing changed."
     now = f"{change.base} is at revision {change.revision}, with {change.active:,} active."
     run.print(change, lambda _: say(f"{done} {now}", *change.notes, *more))
 

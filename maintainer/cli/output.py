@@ -72,11 +72,6 @@ def when(moment: datetime | None) -> str:
     return f"{moment:%Y-%m-%d %H:%M}" if moment else ""
 
 
-def counted(count: int, noun: str = "case") -> str:
-    """Spell a count with its noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def case_name(case: "CaseView | ChangeView") -> str:
     """Spell a case's id, and say if it is artificial."""
     return f"{case.id} [artificial]" if case.artificial else case.id

@@ -8,7 +8,8 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import case_name, cells, counted, print_table, say, when
+from maintainer.cli.output import case_name, cells, print_table, say, when
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.plan.findings import Findings
@@ -97,12 +98,12 @@ def _print_commit(run: Invocation, done: PlanInfo) -> None:
         )
     )
     if done.kept_beside:
-        more = counted(done.kept_beside, "more case")
+        more = count(done.kept_beside, "more case")
         say(f"The veto also keeps {more} than you named, or a guard would fail.")
     struck = f" {done.vanished:,} had vanished, and are now invalid." if done.vanished else ""
     say(
         f"Plan {done.plan} is now revision {done.revision} of {done.base}: "
-        f"{counted(done.removals)} removed, {done.restorations:,} restored.{struck}",
+        f"{count(done.removals, 'case')} removed, {done.restorations:,} restored.{struck}",
         f"Undo: {run.command('revert', done.base, (done.revision or 1) - 1)}"
         + " (`restore` for the invalid ones)" * bool(done.vanished),
         *done.warnings,
@@ -113,10 +114,10 @@ def _print_plan(plan: PlanPage, following: str) -> None:
     say(
         f"Plan {plan.plan} for {plan.base} is {plan.status}. Policy: {plan.policy}.",
         f"Active cases go from {plan.before:,} to {plan.after:,}: "
-        f"{counted(plan.removals, 'removal')}, {counted(plan.restorations, 'restoration')}.",
+        f"{count(plan.removals, 'removal')}, {count(plan.restorations, 'restoration')}.",
     )
     if plan.vanished:
-        say(f"Vanished from the source, to be marked invalid: {counted(plan.vanished)}.")
+        say(f"Vanished from the source, to be marked invalid: {count(plan.vanished, 'case')}.")
     if plan.decided_by:
         say(f"Decided by {plan.decided_by} on {when(plan.decided_at)} UTC. {plan.reason}")
     if plan.override:
@@ -157,7 +158,7 @@ def _print_changes(plan: PlanPage, following: str) -> None:
             say(f"    Stand-ins: {', '.join(map(case_name, change.stand_ins))}")
     last = plan.offset + len(plan.changes)
     if not plan.changes:
-        say(f"This page is empty: there are {counted(plan.matching, 'change')} to show.")
+        say(f"This page is empty: there are {count(plan.matching, 'change')} to show.")
     elif len(plan.changes) < plan.matching:
         more = f" Next: {following}" if last < plan.matching else ""
         say("", f"Changes {plan.offset + 1:,} to {last:,} of {plan.matching:,}.{more}")

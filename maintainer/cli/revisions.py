@@ -12,8 +12,9 @@ import click
 from maintainer.cli import options
 from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import counted, print_table, say, when
+from maintainer.cli.output import print_table, say, when
 from maintainer.errors import MaintainerError
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import Difference, Exported, RevisionInfo
@@ -112,7 +113,8 @@ def _print_difference(difference: Difference) -> None:
 
 
 def _print_export(done: Exported) -> None:
-    say(f"Wrote {counted(done.cases)} of {done.base}, revision {done.revision}, to {done.file}")
+    cases = count(done.cases, "case")
+    say(f"Wrote {cases} of {done.base}, revision {done.revision}, to {done.file}")
     if done.scaling != done.file:
         say(f"The scaling that they are served by is in {done.scaling}")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from maintainer.cli.output import counted, print_table, say, when
+from maintainer.cli.output import print_table, say, when
+from maintainer.wording import count, percent
 
 if TYPE_CHECKING:
     from maintainer.workflow.rule_results import Effect, Matched, RuleChange, Rules, RuleVersionInfo
@@ -22,7 +23,7 @@ def print_rules(found: Rules) -> None:
     say(
         f"{found.base}: rules version {found.version} ({state}), "
         f"learned from revision {found.learned_at}.",
-        f"Right on {found.stored.right:,} of {counted(found.stored.cases, 'stored case')} "
+        f"Right on {found.stored.right:,} of {count(found.stored.cases, 'stored case')} "
         f"({_share(found.stored.right, found.stored.cases)}). This is not held out.",
         *found.notes,
         "",
@@ -91,7 +92,7 @@ def print_history(versions: list[RuleVersionInfo]) -> None:
 
 
 def _print_effect(effect: Effect) -> None:
-    say("", f"It reclassifies {counted(len(effect.reclassified), 'stored case')}.")
+    say("", f"It reclassifies {count(len(effect.reclassified), 'stored case')}.")
     if listed := effect.reclassified[:LISTED_CASES]:
         rows = ([case.id, case.label, case.was, case.becomes] for case in listed)
         print_table(["Case", "Label", "Was", "Becomes"], rows)
@@ -110,11 +111,9 @@ def _print_effect(effect: Effect) -> None:
 
 
 def _share(right: int, cases: int) -> str:
-    from maintainer.render.wording import percent
-
     return percent(100 * right / cases) if cases else "none"
 
 
-def _say_rest(count: int) -> None:
-    if count > 0:
-        say(f"... and {count:,} more, which --json lists.")
+def _say_rest(rest: int) -> None:
+    if rest > 0:
+        say(f"... and {rest:,} more, which --json lists.")

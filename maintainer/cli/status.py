@@ -9,7 +9,8 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import case_name, cells, counted, print_table, say, when
+from maintainer.cli.output import case_name, cells, print_table, say, when
+from maintainer.wording import count
 
 if TYPE_CHECKING:
     from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
@@ -104,7 +105,7 @@ def _links(base: BaseStatus) -> Iterator[str]:
         state = "has gone quiet; it last changed" if base.source_quiet else "last changed"
         yield f"the source {state} on {when(base.source_changed_at)} UTC."
     if base.vanished:
-        yield f"the source lacked {counted(base.vanished)} when it was last read."
+        yield f"the source lacked {count(base.vanished, 'case')} when it was last read."
     if base.publish_error:
         yield f"revision {base.revision} is not published. {base.publish_error}"
     elif base.has_target:

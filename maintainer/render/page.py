@@ -11,7 +11,7 @@ from maintainer.render.settings import settings_toml, symptoms_toml
 from maintainer.render.templates import render
 from maintainer.render.trend import history_of, series_of
 from maintainer.render.verdict import verdict_of
-from maintainer.render.wording import clip
+from maintainer.wording import clip
 
 FIRST_DIAGNOSES = 6  # as many as the first screen holds
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from maintainer.render.wording import clip, count, duration, moment, percent, signed
+from maintainer.wording import clip, count, duration, moment, percent, signed
 
 
 @cache

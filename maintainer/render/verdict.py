@@ -8,7 +8,7 @@ from maintainer.plan.figures import Comparison
 from maintainer.plan.findings import Findings
 from maintainer.render.diagnoses import is_past
 from maintainer.render.report import NotDue, Report
-from maintainer.render.wording import count, percent
+from maintainer.wording import count, percent
 
 
 @dataclass(frozen=True)

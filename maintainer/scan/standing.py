@@ -14,6 +14,7 @@ from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
 from maintainer.reasoning import Exam, Reasoner
+from maintainer.wording import count
 
 SERVED_SAMPLE = 50_000
 
@@ -100,5 +101,5 @@ def floor_breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> li
         for code in np.flatnonzero(sizes < least)
     ]
     if lost := int((evidence.protected & evidence.active & ~kept).sum()):
-        breaches.append(f"It would remove {lost:,} protected case{'s' * (lost > 1)}.")
+        breaches.append(f"It would remove {count(lost, 'protected case')}.")
     return breaches

@@ -9,6 +9,7 @@ from maintainer.config.schedule import Schedule
 from maintainer.schedule.timetable import scans_of
 from maintainer.store import records
 from maintainer.store.tables import Base
+from maintainer.wording import count
 
 
 @dataclass(frozen=True)
@@ -31,5 +32,5 @@ class LastScan:
         if scans_of(schedule).is_due(self.started, now):
             return "its time has come" if self.started else "it has never been scanned"
         if 0 < schedule.after_retaining <= self.retained_since:
-            return f"it has gained {self.retained_since:,} cases"
+            return f"it has gained {count(self.retained_since, 'case')}"
         return None

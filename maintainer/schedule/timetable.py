@@ -11,6 +11,7 @@ from maintainer.config import Definition
 from maintainer.config.schedule import OFF, Schedule
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError
+from maintainer.wording import count
 
 CLOCK_SKEW = timedelta(hours=1)  # work dated further ahead was stamped by a wrong clock
 
@@ -81,8 +82,8 @@ def describe(workspace_settings: WorkspaceSettings, definition: Definition) -> s
 
 def in_words(schedule: Schedule) -> str:
     """Say when a schedule scans."""
-    count = schedule.after_retaining
-    retained = f"{count:,} new case{'' if count == 1 else 's'}"
+    enough = schedule.after_retaining
+    retained = count(enough, "new case")
     if schedule.scan == OFF:
-        return f"After {retained}" if count else "Only when asked"
-    return f"{scans_of(schedule)}, and after {retained}" if count else str(scans_of(schedule))
+        return f"After {retained}" if enough else "Only when asked"
+    return f"{scans_of(schedule)}, and after {retained}" if enough else str(scans_of(schedule))

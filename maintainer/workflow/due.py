@@ -16,6 +16,7 @@ from maintainer.store.changes import read_changes
 from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
 from maintainer.store.tables import Run, SourceState
+from maintainer.wording import count
 from maintainer.workflow import staleness
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout
@@ -149,7 +150,7 @@ class Situation:
         if not self.request.if_due:
             return None if past.waiting and not past.revised else "A plan was asked for."
         if self._has_grown():
-            return f"The base has gained {past.arrivals:,} cases since the last plan."
+            return f"The base has gained {count(past.arrivals, 'case')} since the last plan."
         return None if self.as_last_scanned else self._failure(past.planning)
 
     def reason_to_rest(self) -> str:

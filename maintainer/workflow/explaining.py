@@ -13,6 +13,7 @@ from maintainer.store.marks import marks_of_case
 from maintainer.store.records import PlanRecord
 from maintainer.store.tables import Aspect, Base, PlanChange, PlanFigures, Revision, State
 from maintainer.store.versions import revisions_of_cases
+from maintainer.wording import moment
 from maintainer.workflow import plans, settings
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import CaseEvent, CaseView, ChangeView, Explanation, PlanPage
@@ -145,7 +146,7 @@ def _event(revision: Revision, what: str, change: ChangeView | None = None) -> C
 def _why(history: list[CaseEvent]) -> str:
     moves = [event for event in history if event.what in _MOVES.values()]
     event = moves[-1] if moves else history[0]
-    who = f"{event.actor} on {event.at:%Y-%m-%d %H:%M} UTC (revision {event.revision})"
+    who = f"{event.actor} on {moment(event.at)} (revision {event.revision})"
     if event.change:
         told = f"by plan {event.plan}, approved by {who}: {event.change.reason.rstrip('.')}"
     else:

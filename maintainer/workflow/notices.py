@@ -10,6 +10,7 @@ from datetime import timedelta
 from urllib.parse import quote
 
 from maintainer.store import notices, records
+from maintainer.wording import moment
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import BaseStatus
 from maintainer.workflow.settings import last_sound_definition
@@ -87,7 +88,7 @@ def _troubles(base: BaseStatus, publish_is_failing: bool) -> Iterator[Notice]:
         body = f"{base.publish_error or _SEE_LOG} It will be tried again."
         yield Notice(f"publish/{name}", f"{name}: publishing failed", body, page)
     if base.source_quiet and (changed := base.source_changed_at):
-        body = f"No scan has found a change in it since {changed:%Y-%m-%d %H:%M} UTC."
+        body = f"No scan has found a change in it since {moment(changed)}."
         yield Notice(f"source/{name}/{changed}", f"{name}: the source has gone quiet", body, page)
 
 

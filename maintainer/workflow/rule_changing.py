@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from maintainer import rules
 from maintainer.cases import UNLABELLED
 from maintainer.errors import RefusedError
-from maintainer.render.wording import count
 from maintainer.rules import RuleSet
 from maintainer.store.rule_tables import RuleVersion
+from maintainer.wording import count
 from maintainer.workflow import rule_results as results
 from maintainer.workflow.context import Context
 from maintainer.workflow.reasons import fit_for_trail, without_ids

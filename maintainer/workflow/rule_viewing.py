@@ -8,11 +8,11 @@ import numpy as np
 from maintainer import rules
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
-from maintainer.render.wording import count, percent
 from maintainer.rules import RuleSet
 from maintainer.rules.answering import column_of, conclusions, widened
 from maintainer.rules.values import parts
 from maintainer.store.rule_tables import RuleVersion, rule_versions
+from maintainer.wording import count, percent
 from maintainer.workflow import rule_results as results
 from maintainer.workflow.context import Context
 from maintainer.workflow.rule_inputs import typed_case

@@ -10,6 +10,7 @@ from maintainer.store.numbersets import unpack_numbers
 from maintainer.store.records import PlanRecord
 from maintainer.store.tables import Run, SourceState
 from maintainer.store.trail import file_digest, file_seal_name, vouches_for
+from maintainer.wording import moment
 from maintainer.workflow import settings
 from maintainer.workflow.layout import Layout
 from maintainer.workflow.reporting import report_files
@@ -23,7 +24,7 @@ def require_waiting(record: PlanRecord) -> None:
     if decision := record.decision:
         raise RefusedError(
             f"Plan {record.plan.id} was already {decision.status} by {decision.actor} "
-            f"on {decision.at:%Y-%m-%d %H:%M} UTC."
+            f"on {moment(decision.at)}."
         )
 
 

@@ -14,7 +14,7 @@ from sample_reports import NOON, counts, report
 from maintainer.render import HealthPoint
 from maintainer.render.charts.labels import HEIGHT, place_labels
 from maintainer.render.trend import history_of, series_of
-from maintainer.render.wording import duration, moment, percent, signed
+from maintainer.wording import duration, moment, percent, signed
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from maintainer.plan.findings import Findings
 from maintainer.render.charts.canvas import ACCENT, INK, MUTED, canvas, data_uri
 from maintainer.render.charts.labels import place_labels
 from maintainer.render.competitors import Field
-from maintainer.render.wording import clip, percent
+from maintainer.wording import clip, percent
 
 DEEPEST_LOSS = 12  # points below the never-pruned base; a lower policy sits on the chart's edge
 SMALLEST_SHARE = 0.001

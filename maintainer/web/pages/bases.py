@@ -11,9 +11,9 @@ from maintainer import schedule
 from maintainer.errors import SettingsError
 from maintainer.render.report import HealthPoint
 from maintainer.render.trend import series_of
-from maintainer.render.wording import count
 from maintainer.web.rendering import PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
+from maintainer.wording import count
 from maintainer.workflow.browsing import workspace_settings
 from maintainer.workflow.plans import plan_info
 from maintainer.workflow.results import BaseStatus, PlanInfo

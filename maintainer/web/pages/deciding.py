@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from maintainer.arrays import Ints
 from maintainer.errors import InputError, MaintainerError, RefusedError
-from maintainer.render.wording import count
 from maintainer.web.failures import explained
 from maintainer.web.pages.plans import Attempt, plan_page
 from maintainer.web.rendering import PageNumber, go_to
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visit, Visiting
+from maintainer.wording import count
 from maintainer.workflow.plans import plan_info
 from maintainer.workflow.reviewing import matching
 from maintainer.workflow.selecting import ids_of
