@@ -63,7 +63,7 @@ def _proposal(answer: Answer) -> Iterator[str]:
         "Amounts": _amounts(answer),
         "Support": _top(answer.support),
         "Searched": ", ".join(answer.searched),
-        "Rule": answer.rule,
+        "Rule": answer.rule and f"{answer.rule} ({answer.rules_source})",
     }
     yield from (f"{title}: {line}" for title, line in lines.items() if line)
 

@@ -97,14 +97,16 @@ def vouched_rules(session: Session, version: RuleVersion) -> RuleSet:
     return RuleSet.model_validate_json(version.content)
 
 
-def in_force(context: Context, head: Head, cases: Cases) -> tuple[RuleSet | None, Cases]:
-    """Return any stored rules, and the cases with a code for each category that those name."""
+def in_force(
+    context: Context, head: Head, cases: Cases
+) -> tuple[int | None, RuleSet | None, Cases]:
+    """Return any stored version and its rules, and the cases with a code for each category."""
     book = Rulebook(context, head)
     if book.latest is None:
-        return None, cases
+        return None, None, cases
     version, rule_set = book.version()
     _require_fit(head.base.name, version, rule_set, cases)
-    return rule_set, widened(cases, rule_set.categories)
+    return version.number, rule_set, widened(cases, rule_set.categories)
 
 
 def fits(rule_set: RuleSet, cases: Cases) -> bool:

@@ -14,6 +14,13 @@ from maintainer.errors import InputError
 from maintainer.workflow.queries.posing import Poser
 
 TYPED = 'label = "dx"\nid = "id"\ncolumns = {age = "number", sex = "category", seen = "date"}\n'
+RULED = 'label = "dx"\ncolumns = {x = "number", y = "number"}\nreasoner = {kind = "rules"}\n'
+DOSED = """
+label = "dx"
+columns = {sugar = "number", dose = "number", new = "number", after = "number"}
+solution = {columns = ["new"], current = ["dose"], tolerance = 1}
+outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
+"""
 FEW = [
     dict(zip(["id", "age", "sex", "seen", "dx"], row.split(","), strict=True))
     for row in (
@@ -199,7 +206,50 @@ def test_rules_answer_with_their_latest_hand_edit(imported):
     edit = {"sub_rule": "L1", "threshold": 39.95}
     imported.adapt_rules("clinic", **edit, accept=imported.adapt_rules("clinic", **edit).token)
     answer = imported.query("clinic", {"temp": 39.9})
-    assert (answer.solution, "39.95" in answer.rule) == ("cold", True)
+    assert (answer.solution, "39.95" in answer.rule, answer.rules_version) == ("cold", True, 2)
+
+
+def test_an_answer_by_rules_says_what_the_rule_lacked_or_ignored(base):
+    cases = [{"x": n, "y": n % 7, "dx": "ab"[n >= 20]} for n in range(40)]
+    workspace = base(cases, RULED)
+    whole = workspace.query("b", {"x": 30, "y": 2})
+    assert (whole.solution, whole.rules_version, whole.notes) == ("b", None, [])
+    assert "The rule tests x, for which" in workspace.query("b", {"y": 2}).notes[0]
+    assert "no effect on the rule" in workspace.query("b", {"x": 30}, where="x below 5").notes[0]
+
+
+def test_amounts_from_far_cases_or_past_all_stored_ones_are_warned_of(base):
+    cases = [
+        {"sugar": n, "dose": 10, "new": 14 - n % 2, "after": 7 if n < 5 else 12, "dx": "a"}
+        for n in range(40)
+    ]
+    workspace = base(cases, DOSED)
+    sound, far, past = (
+        workspace.query("b", {"sugar": sugar, "dose": dose})
+        for sugar, dose in ((2, 10), (38, 10), (2, 100))
+    )
+    assert (sound.far, sound.notes) == (False, [])
+    assert (far.far, "turned out well" in far.notes[0]) == (True, True)
+    assert (past.amounts, "outside the range" in past.notes[0]) == ({"new": 104}, True)
+
+
+def test_retired_artificial_cases_leave_the_measure_as_the_scan_had_it(imported):
+    edit_definition(imported, similarity={"measure": "hvdm"})
+
+    def distances():
+        found = imported.query("clinic", {"temp": 38}, k=99, retired=True).neighbours
+        return {one.id: one.distance for one in found}
+
+    real = distances()
+    made_up = {"temp": 90, "maintainer_origin": "artificial"}
+    imported.retain("clinic", [case | made_up for case in patients(4, 100)])
+    imported.approve(imported.scan()[0].plan)
+    assert distances() == real
+
+
+def test_a_count_of_cases_must_be_whole(imported):
+    with pytest.raises(InputError, match="whole numbers"):
+        imported.query("clinic", {"temp": 38}, k=2.5)
 
 
 def test_an_artificial_case_votes_and_is_marked(base):

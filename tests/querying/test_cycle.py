@@ -76,6 +76,7 @@ def test_a_verdict_needs_a_whole_ticket_an_id_and_a_solution(imported):
         with pytest.raises(InputError, match=words):
             imported.confirm("clinic", given, **options)
     assert len(imported.history("clinic")) == 1
+    assert imported.confirm("clinic", ticket, values={"id": 0}).id == "0"
 
 
 @on_both_databases

@@ -13,13 +13,14 @@ from maintainer.cases import NO_SUBJECT, UNLABELLED
 from maintainer.errors import InputError
 from maintainer.reasoning import Consultation, Solver
 from maintainer.similarity import NO_ROW, Neighbours
-from maintainer.workflow.queries import answers
+from maintainer.workflow.queries import answers, doubts
 from maintainer.workflow.queries.answers import Answer, Asking, ShownCase
 from maintainer.workflow.queries.posing import Problem
 from maintainer.workflow.queries.served import Served
 from maintainer.workflow.queries.tickets import Ticket
 
 FAR = "The query is far from every stored case, so the answer may not hold. Check its values."
+FAR_DONORS = "No case near the query is known to have turned out well, so the amounts may not hold."
 _UNSEEN = NO_SUBJECT - 1
 _FARTHEST = 1e150  # a query may lie so far out that its distance overflows, which JSON cannot say
 
@@ -48,6 +49,8 @@ class _Inquiry:
         self.known = ~np.isnan(self.query[0])
         self.shown = self.asking.k or max(self.definition.reasoner.k, answers.SHOWN)
         self.allowed = self._allowed()
+        self.doubts: list[str] = []
+        self.far_note = FAR
 
     def answer(self) -> tuple[Answer, Ticket]:
         name, related = self.served.head.base.name, self._related()
@@ -96,8 +99,13 @@ class _Inquiry:
             parts["searched"] = [classes[code] for code in np.flatnonzero(found.searched[0])]
         if solver.ruler and found.rules is not None and found.rules[0]:
             parts["rule"] = solver.ruler.rules.worded(int(found.rules[0]))
+            parts["rules_version"] = self.served.rules_version
+            self.doubts += doubts.of_rule(solver, int(found.rules[0]), self.known, self.allowed)
         if found.adapted:
             parts |= self._amounts(found)
+            self.doubts += doubts.of_amounts(solver, parts["amounts"])
+            if not parts["far"] and self._are_donors_far(found.adapted.donors):
+                parts["far"], self.far_note = True, FAR_DONORS
             counted = [*dict.fromkeys(counted + self._rows(found.adapted.donors))]
         return parts, counted
 
@@ -198,8 +206,20 @@ class _Inquiry:
         index = self._view(self.served.whole, self.known).index
         return bool(index.nearest(self.query, 1).distances[0, 0] > limit)
 
+    def _are_donors_far(self, donors: Neighbours) -> bool:
+        """Near cases lend nothing unless they turned out well. Retired ones vouch for others."""
+        whole = self._view(self.served.whole, self.known)
+        if not (whole.adapter and self._rows(donors)):
+            return False
+        among = whole.adapter.is_donor
+        if self.allowed is not None:
+            among = among & self.allowed[self.stock.labelled]
+        nearest = whole.index.nearest(self.query, 1, among=among).distances[0, 0]
+        return bool(nearest > self.served.far_limit(self.known))
+
     def _notes(self, parts: dict[str, Any], rows: list[int]) -> Iterator[str]:
-        yield from [FAR] * parts["far"]
+        yield from [self.far_note] * parts["far"]
+        yield from self.doubts
         yield from filter(None, (self.served.fault, *self.served.notes, *self.problem.notes))
         if not self.known.any():
             yield "The query gives only text, so it finds related histories and no solution."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal
 
 from maintainer.config import Condition
@@ -27,6 +28,8 @@ class Asking:
     def __post_init__(self) -> None:
         if self.subjects not in (known := ("all", "same", "others")):
             raise InputError(unknown("choice of subjects", str(self.subjects), known))
+        if not all(isinstance(count, Integral) for count in (self.k or 0, self.visits)):
+            raise InputError("k and visits must be whole numbers.")
         if (self.k is not None and self.k < 1) or self.visits < 0:
             raise InputError("k must be at least 1, and visits at least 0.")
         if max(self.k or 0, self.visits) > MOST_SHOWN:
@@ -88,8 +91,16 @@ class Answer:
     donors: list[Donor] = field(default_factory=list)
     searched: list[str] = field(default_factory=list)  # the classes that a taxonomy picked
     rule: str | None = None
+    rules_version: int | None = None  # None where the rules were learned for lack of stored ones
     related: dict[str, list[Related]] = field(default_factory=dict)  # by text column
     ticket: str  # for `confirm`; it holds the query's values
+
+    @property
+    def rules_source(self) -> str:
+        """Say which rules answered."""
+        if self.rules_version is None:
+            return "learned from the active cases, since no rules are stored"
+        return f"version {self.rules_version} of the rules"
 
 
 @dataclass(frozen=True)

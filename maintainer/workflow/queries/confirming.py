@@ -75,9 +75,13 @@ def _solved_case(
         if (name := find_column(given, columns)) is None:
             raise InputError(unknown("column", given, columns))
         case[name] = value
-    if definition.id and not str(case.get(definition.id) or "").strip():
+    if definition.id and _is_blank(case.get(definition.id)):
         raise InputError(f"The new case needs an id. Give a value for {definition.id}.")
     return case if solution is None else case | {definition.label: solution}
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or not str(value).strip()
 
 
 def _is_number(name: str, text: str, definition: Definition) -> bool:

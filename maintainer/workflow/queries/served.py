@@ -50,6 +50,7 @@ class Served:
     poser: Poser
     whole: Solver  # answers from the retired cases too
     standing: Solver  # from the active ones
+    rules_version: int | None = None  # of the stored rules, where those answer
     root: "Served | None" = None  # as last loaded in full, if cases were added to that
     fault: str = ""  # in the definition on disk
     _histories: dict[str, "Histories"] = field(default_factory=dict)
@@ -110,11 +111,11 @@ def _loaded(context: Context, head: Head) -> Served:
     stock = Stock.of(head.snapshot(context), definition)
     if not (len(stock.labelled) and stock.cases.features):
         raise InputError(f"{head.base.name} has no labelled case with a feature to answer from.")
-    cases, rules = _labelled(stock), None
+    cases, version, rules = _labelled(stock), None, None
     if definition.reasoner.kind == "rules":
         from maintainer.workflow.rulebook import in_force  # it loads scikit-learn
 
-        rules, cases = in_force(context, head, cases)
+        version, rules, cases = in_force(context, head, cases)
     solver = Reasoner.of(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)
     solver = solver.with_rules(rules) if rules else solver
     standing, active = solver, stock.active[stock.labelled]
@@ -123,7 +124,8 @@ def _loaded(context: Context, head: Head) -> Served:
         indexes = tuple(Layers([(index.narrowed(rows), rows)]) for index in solver.indexes)
         standing = replace(solver.taught_by(active), indexes=indexes)
     notes = [_UNMEASURED] if not active.all() and _was_pruned_otherwise(context, head) else []
-    return Served(head, notes, stock, Poser(columns, definition, cases.features), solver, standing)
+    poser = Poser(columns, definition, cases.features)
+    return Served(head, notes, stock, poser, solver, standing, version)
 
 
 def _was_pruned_otherwise(context: Context, head: Head) -> bool:
@@ -179,7 +181,7 @@ def _extended(context: Context, root: Served, head: Head) -> Served | None:
         )
         for solver in (root.whole, root.standing)
     )
-    return Served(head, root.notes, stock, root.poser, whole, standing, root)
+    return Served(head, root.notes, stock, root.poser, whole, standing, root=root)
 
 
 def _moved(index: Index, rows: Ints) -> tuple[Index, Ints]:

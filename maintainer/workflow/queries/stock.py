@@ -47,8 +47,8 @@ class Stock:
 
     @lazy
     def labelled(self) -> Ints:
-        """The rows that can answer a query."""
-        return np.flatnonzero(self.cases.labels != UNLABELLED)
+        """The rows that can answer. A retired artificial case must not even shape the measure."""
+        return np.flatnonzero((self.cases.labels != UNLABELLED) & (self.active | ~self.artificial))
 
     def joined(self, new: "Stock") -> tuple["Stock", Mask] | None:
         """Add some cases and mark their rows. Return None if they bring a category or class."""

@@ -1,0 +1,34 @@
+"""What an asker must know before relying on a rule's conclusion or on proposed amounts."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from maintainer.arrays import Mask
+from maintainer.reasoning import Solver
+
+
+def of_rule(solver: Solver, number: int, known: Mask, allowed: Mask | None) -> Iterator[str]:
+    """A rule answers whatever the query lacks, and whichever cases are searched."""
+    from maintainer.rules.answering import column_of  # the package loads scikit-learn
+    from maintainer.rules.values import parts
+
+    assert solver.ruler is not None
+    rules, cases = solver.ruler.rules, solver.cases
+    questions = (rules.forks[parts(name)[1] - 1].question for name in rules.rule(number).sub_rules)
+    tested = dict.fromkeys(column_of(cases, question.column)[0] for question in questions)
+    if lacking := [one.name for one in tested if not known[cases.features.index(one)]]:
+        yield f"The rule tests {', '.join(lacking)}, for which the query has no value."
+    if allowed is not None:
+        yield "The filter chooses the cases that are listed, and has no effect on the rule."
+
+
+def of_amounts(solver: Solver, amounts: Mapping[str, float | None]) -> Iterator[str]:
+    """A change that is added to the query's own value can lead past all experience."""
+    assert solver.adapter is not None
+    assert solver.cases.solutions is not None
+    if solver.adapter.current is None:
+        return
+    for (name, amount), stored in zip(amounts.items(), solver.cases.solutions.T, strict=True):
+        if amount is not None and not np.nanmin(stored) <= amount <= np.nanmax(stored):
+            yield f"The proposed {name} is outside the range of all stored cases. Check it."
