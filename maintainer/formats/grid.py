@@ -57,7 +57,7 @@ def with_header(grid: CaseFile, header: bool | None) -> CaseFile:
         note = "Header: the first row, 0, 1, 2 and so on. If it is a case, give --no-header."
         grid = replace(grid, notes=(*grid.notes, note))
     if len(grid) > 2 and is_units_row(grid.cells, first):
-        grid = without_rows(grid, np.arange(len(grid)) == 0, "units")
+        grid = without_units(grid)
     elif header is None and len(grid) > 1 and could_be_header(grid.cells, first):
         raise InputError(
             f"{grid.name}: {grid.unit} {grid.lines[0]} could be a case, or the header under a "
@@ -121,6 +121,7 @@ def _named(grid: CaseFile, names: list[str]) -> CaseFile:
         cells=cells.select(kept).rename_columns(given),
         declared={renamed[p]: own for p, own in grid.declared.items() if p in renamed},
         text_lines={renamed[p]: own for p, own in grid.text_lines.items() if p in renamed},
+        units={renamed[p]: own for p, own in grid.units.items() if p in renamed},
         faults=tuple(faults),
     )
 
@@ -158,6 +159,12 @@ def without_rows(grid: CaseFile, rows: Mask, taken_for: str = "") -> CaseFile:
     notes = [_left_out(grid.unit, line, taken_for) for line in grid.lines[rows] if taken_for]
     cells, lines = grid.cells.filter(~rows), grid.lines[~rows]
     return replace(grid, cells=cells, lines=lines, notes=(*grid.notes, *notes))
+
+
+def without_units(grid: CaseFile) -> CaseFile:
+    """Take the first row for the columns' units."""
+    [units] = grid.cells[:1].to_pylist()
+    return replace(without_rows(grid, np.arange(len(grid)) == 0, "units"), units=units)
 
 
 def _left_out(unit: str, line: int, taken_for: str) -> str:

@@ -48,6 +48,7 @@ class CaseFile:
     reading: Reading = field(default_factory=Reading)
     width: int = 0  # of a sheet or delimited file, with its empty columns
     text_lines: dict[str, Ints] = field(default_factory=dict)  # of text among stored numbers
+    units: dict[str, str] = field(default_factory=dict)  # by column, from a row under the header
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -9,7 +9,7 @@ from maintainer.config import Reading
 from maintainer.config.protocol import Protocol
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
 from maintainer.formats import CaseFile, read_file
-from maintainer.formats.grid import without_rows
+from maintainer.formats.grid import without_units
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.numbers import is_ambiguous
 from maintainer.formats.quantities import fault_in, shown
@@ -24,9 +24,10 @@ def read_recording(path: Path, protocol: Protocol, reading: Reading | None = Non
     Times are numbers, mm:ss, hh:mm:ss or timestamps, oldest or newest first. A row without a
     temperature is a missed sample. Whether the signal is fit for use is for `measure` to say.
     """
-    file, units = _read_with_units(path, reading or Reading())
+    file = _read_with_units(path, reading or Reading())
     names = list(file.columns)
-    header = read_header(names, protocol.sensor, file.name, [units.get(n, "") for n in names])
+    units = [file.units.get(name, "") for name in names]
+    header = read_header(names, protocol.sensor, file.name, units)
     time, heat = names[header.time], names[header.temperature]
     notation = settle_notation(file).get(time, {})
     seconds = parse_times(file.columns[time], notation, header.seconds_per_unit)
@@ -49,17 +50,12 @@ def read_recording(path: Path, protocol: Protocol, reading: Reading | None = Non
     return Recording(file.name, seconds[known], celsius[known], notes)
 
 
-def _read_with_units(path: Path, reading: Reading) -> tuple[CaseFile, dict[str, str]]:
-    """Return the samples, and by column the row of units that stood above them, if one did."""
+def _read_with_units(path: Path, reading: Reading) -> CaseFile:
+    """`read_file` knows units by their symbols, and keeps a row that spells them out."""
     file = read_file(path, reading)
-    if any(note.endswith("(taken for units).") for note in file.notes):
-        whole = read_file(path, reading.model_copy(update={"header": False}))
-        *_, names, units = whole.cells.filter(whole.lines < file.lines[0]).to_pylist()
-        return file, {name.strip(): units[place] for place, name in names.items()}
     [first] = file.cells[:1].to_pylist()
-    if len(file) > 1 and is_units(list(first.values())):  # spelled out, so `read_file` kept them
-        return without_rows(file, np.arange(len(file)) == 0, "units"), first
-    return file, {}
+    is_kept = not file.units and len(file) > 1 and is_units(list(first.values()))
+    return without_units(file) if is_kept else file
 
 
 def _cell_faults(file: CaseFile, name: str, faulty: Mask, kind: str) -> list[tuple[int, str]]:
