@@ -35,6 +35,7 @@ class IndexEntry:
     after: int | None = None
     decision: Decision | None = None
     note: str = ""  # such as why a scan failed
+    simulated: bool = False  # no case of the base is real
 
 
 def index_html(entries: Iterable[IndexEntry]) -> bytes:

@@ -1,6 +1,8 @@
 """The page that lists every scan and what became of its plan."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sqlmodel import Session
 
@@ -16,8 +18,17 @@ def refresh_index(context: Context) -> None:
     """Rewrite `reports/index.html` from the store."""
     with context.lock("index"):
         with context.store.reading() as session:
-            entries = list(_entries(session))
+            simulated = _simulated(session)
+            entries = [replace(one, simulated=one.base in simulated) for one in _entries(session)]
         write_private(context.layout.index, index_html(entries))
+
+
+def _simulated(session: Session) -> set[str]:
+    return {
+        base.name
+        for base in records.all_bases(session)
+        if json.loads(records.latest_definition(session, base.id).content).get("simulated")
+    }
 
 
 def _entries(session: Session) -> Iterator[IndexEntry]:

@@ -102,3 +102,4 @@ def test_a_scan_of_the_stress_base_reports_it_as_simulated(space):
 
     assert scanned.status == "unchanged"
     assert "Simulated" in scanned.report.read_text("utf-8")
+    assert "Simulated" in space.context.layout.index.read_text("utf-8")
