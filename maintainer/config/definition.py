@@ -66,7 +66,8 @@ class ScanSettings(Settings):
 class Reading(Settings):
     """How to read a file. What is left out is taken from the file itself.
 
-    `decimal` and `dates` settle only values that the rest of their column leaves open.
+    `decimal` and `dates` are strict: a column that contradicts one is refused. Only dotted dates
+    that prove their own order keep it.
     """
 
     encoding: str | None = None
