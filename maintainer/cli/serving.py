@@ -32,7 +32,7 @@ def serve(run: Invocation, port: int | None) -> None:
     server = web.start(run.folder, port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        say(f"The review app is at {server.url}. Stop it with Ctrl+C.")
+        say(f"The review app is at {server.url} until you press Ctrl+C.")
         while server.is_running:
             time.sleep(0.5)
         raise MaintainerError("The review app has stopped. The log says why.")
