@@ -28,7 +28,7 @@ from maintainer.formats.reading import checked_file, read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.template import definition_toml
 from maintainer.formats.typed import case_texts, to_cases
-from maintainer.formats.writing import check_target, write_table
+from maintainer.formats.writing import check_target, scaling_file, write_table
 
 __all__ = [
     "CaseFile",
@@ -47,6 +47,7 @@ __all__ = [
     "parse_condition",
     "read_file",
     "read_records",
+    "scaling_file",
     "to_cases",
     "write_readable_csv",
     "write_table",

@@ -42,6 +42,11 @@ def check_target(target: Path) -> None:
         raise InputError(f"Cannot write {target}: it is a folder.")
 
 
+def scaling_file(target: Path) -> Path:
+    """Name the file that holds the scaling, where the target's format cannot."""
+    return target.with_name(f"{target.name}.scaling.json")
+
+
 def write_table(
     target: Path, table: CaseTable, definition: Definition, scaling: Scaling | None = None
 ) -> list[Path]:
@@ -51,7 +56,7 @@ def write_table(
     beside them. Assigned ids are not a column, so only keyed JSON shows them.
     """
     check_target(target)
-    suffix, sidecar = target.suffix.lower(), target.with_name(f"{target.name}.scaling.json")
+    suffix, sidecar = target.suffix.lower(), scaling_file(target)
     definition = respelled(definition, table.cells.column_names)
     export = Export(target.stem, _with_true_ids(table, definition.id), definition, scaling)
     try:

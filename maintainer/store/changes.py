@@ -72,15 +72,16 @@ def page_of_changes(
     session: Session, plan_id: int, only: ChangeFilter, offset: int, limit: int | None
 ) -> tuple[list[PlanChange], int]:
     """Return some of the changes that pass a filter, and how many pass it in all."""
-    tests = [col(PlanChange.plan_id) == plan_id, *_tests(only)]
+    tests = filter_tests(plan_id, only)
     total = session.exec(select(func.count()).select_from(PlanChange).where(*tests)).one()
     query = select(PlanChange).where(*tests).order_by(col(PlanChange.position))
     query = query.offset(min(offset, total)).limit(min(limit or total, total))
     return list(session.exec(query)), total
 
 
-def _tests(only: ChangeFilter) -> list[ColumnElement[bool]]:
-    tests = []
+def filter_tests(plan_id: int, only: ChangeFilter) -> list[ColumnElement[bool]]:
+    """Return the SQL tests that pick a plan's changes by a filter."""
+    tests = [col(PlanChange.plan_id) == plan_id]
     if only.label is not None:
         tests.append(col(PlanChange.label) == only.label)
     if only.role is not None:

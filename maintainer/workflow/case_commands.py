@@ -107,7 +107,12 @@ def as_ids(cases: Cases) -> list[str]:
     return [str(cases)] if isinstance(cases, str | int) else [str(case) for case in cases]
 
 
+def as_conditions(where: Where) -> Sequence[str | Condition]:
+    """Return one condition or several as a sequence."""
+    return [where] if isinstance(where, str | Condition) else where
+
+
 def _selection(cases: Cases, where: Where) -> "Selection":
     from maintainer.workflow.selecting import Selection
 
-    return Selection.of(as_ids(cases), [where] if isinstance(where, str | Condition) else where)
+    return Selection.of(as_ids(cases), as_conditions(where))

@@ -8,6 +8,7 @@ from pathlib import Path
 from maintainer.config import Definition
 from maintainer.config.links import Link, Source, Target
 from maintainer.errors import InputError, SettingsError
+from maintainer.files import is_same_file
 from maintainer.store import records
 from maintainer.store.addresses import Address, address_of, shown
 from maintainer.workflow import settings
@@ -60,8 +61,7 @@ def _reads(source: Source, target: Target) -> bool:
 def _is_same(one: Address, other: Address) -> bool:
     if not (isinstance(one, Path) and isinstance(other, Path)):
         return shown(one) == shown(other)
-    both_exist = one.exists() and other.exists()
-    return one.samefile(other) if both_exist else one.resolve() == other.resolve()
+    return is_same_file(one, other)
 
 
 def _links(context: Context) -> Iterator[tuple[str, Link, Address]]:

@@ -99,7 +99,7 @@ def _replace_file(context: Context, base: Base, revision: Revision, file: Path) 
             _share_like(file, draft)
             draft.replace(file.with_name(draft.name))
         if len(written) == 1:
-            file.with_name(f"{file.name}.scaling.json").unlink(missing_ok=True)
+            formats.scaling_file(file).unlink(missing_ok=True)
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
 

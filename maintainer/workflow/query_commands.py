@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from maintainer.config import Condition, Reading
-from maintainer.workflow.case_commands import Where
+from maintainer.config import Reading
+from maintainer.files import File
+from maintainer.workflow.case_commands import Where, as_conditions
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.answers import VISITS, Answer, Asking, Confirmed, Subjects
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from maintainer.similarity.agreement import Agreement
     from maintainer.workflow.measuring import NetworkFile
 
-File = str | os.PathLike[str]
 Case = Mapping[str, object]
 
 
@@ -46,7 +46,7 @@ class QueryCommands:
         """
         from maintainer.workflow.queries.asking import ask
 
-        asking = Asking(k, _conditions(where), retired, subjects, visits)
+        asking = Asking(k, as_conditions(where), retired, subjects, visits)
         return ask(self.context, name, case, asking, reading, record)
 
     def query_all(
@@ -66,7 +66,7 @@ class QueryCommands:
         from maintainer.workflow.queries.asking import ask_all
 
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
-        asking = Asking(k, _conditions(where), retired, subjects, visits)
+        asking = Asking(k, as_conditions(where), retired, subjects, visits)
         return ask_all(self.context, name, source, asking, reading, record)
 
     def confirm(
@@ -124,7 +124,3 @@ class QueryCommands:
         from maintainer.workflow.measuring import import_network
 
         return import_network(self.context, name, Path(file))
-
-
-def _conditions(where: Where) -> Sequence[str | Condition]:
-    return [where] if isinstance(where, str | Condition) else where

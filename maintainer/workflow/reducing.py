@@ -12,7 +12,7 @@ from maintainer import formats
 from maintainer.cases import Evidence
 from maintainer.config import Definition, Objective
 from maintainer.errors import InputError
-from maintainer.files import replacing
+from maintainer.files import is_same_file, replacing
 from maintainer.plan.proposal import Proposal
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.render import Planned, Report
@@ -88,10 +88,9 @@ def _check_targets(intake: Intake, output: Path, report: list[Path]) -> None:
     formats.check_target(output)
     if not report[0].parent.is_dir():
         raise InputError(f"Cannot write {report[0]}: there is no folder {report[0].parent}.")
-    targets = [output, output.with_name(f"{output.name}.scaling.json"), *report]
+    targets = [output, formats.scaling_file(output), *report]
     for one, other in combinations([intake.file, *targets], 2):
-        both_exist = one.exists() and other.exists()
-        if one.samefile(other) if both_exist else one.resolve() == other.resolve():
+        if is_same_file(one, other):
             raise InputError(f"Writing {other} would replace {one}. Name another file.")
 
 

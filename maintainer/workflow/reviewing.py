@@ -13,9 +13,9 @@ from maintainer.config import Definition
 from maintainer.plan.findings import Findings
 from maintainer.store import records
 from maintainer.store.bulk import read_integers
-from maintainer.store.changes import ChangeFilter
+from maintainer.store.changes import ChangeFilter, filter_tests
 from maintainer.store.records import PlanRecord
-from maintainer.store.tables import PlanChange, PlanFigures, State
+from maintainer.store.tables import PlanChange, PlanFigures
 from maintainer.store.versions import Versions
 from maintainer.workflow import settings
 from maintainer.workflow.context import Context
@@ -88,14 +88,9 @@ def origin_of(context: Context, plan_id: int) -> Origin:
 def _listed(session: Session, plan_id: int, search: Search) -> tuple[Ints, Ints]:
     """Return the cases of a class, role and action, and those whose reason holds the text."""
     holds_text = col(PlanChange.reason).icontains(search.text, autoescape=True)
-    query = select(col(PlanChange.number), holds_text).where(col(PlanChange.plan_id) == plan_id)
-    if search.label:
-        query = query.where(col(PlanChange.label) == search.label)
-    if search.role:
-        query = query.where(col(PlanChange.role) == search.role)
-    if search.action:
-        restores = col(PlanChange.state) == int(State.ACTIVE)
-        query = query.where(restores if search.action == "restore" else ~restores)
+    restores = search.action == "restore" if search.action else None
+    only = ChangeFilter(search.label or None, search.role or None, restores)
+    query = select(col(PlanChange.number), holds_text).where(*filter_tests(plan_id, only))
     numbers, holds = read_integers(session, query.order_by(col(PlanChange.position)), 2)
     return numbers, numbers[holds == 1]
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from maintainer.config import Reading
+from maintainer.files import File
 from maintainer.workflow import results
 from maintainer.workflow.context import Context
 
 if TYPE_CHECKING:
     from maintainer.workflow.queries.answers import Answer
     from maintainer.workflow.training import Training
-
-File = str | os.PathLike[str]
 
 
 class SignalCommands:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from maintainer.config import Reading
+from maintainer.files import File
 from maintainer.store.changes import ChangeFilter
 from maintainer.store.trail import Actor
 from maintainer.workflow import results
@@ -20,8 +21,6 @@ from maintainer.workflow.signal_commands import SignalCommands
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
-
-File = str | os.PathLike[str]
 
 
 class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
