@@ -39,26 +39,9 @@ def restore(run: Invocation, **given: Any) -> None:
     print_change(run, run.workspace().restore(**given), "Restored and protected")
 
 
-def as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -> dict[str, str]:
-    """Parse an option's COLUMN=VALUE pairs."""
-    pairs = [assignment.partition("=") for assignment in given]
-    values = {column: value for column, equals, value in pairs if equals}
-    if len(values) < len(pairs):
-        raise click.BadParameter("give NAME=VALUE, once for each name")
-    return values
-
-
 @click.command()
 @options.selection
-@click.option(
-    "--set",
-    "values",
-    multiple=True,
-    required=True,
-    callback=as_values,
-    metavar="COL=VALUE",
-    help="A column's new value. Leave the value out for a missing one.",
-)
+@options.values("A column's new value. Leave the value out for a missing one.", required=True)
 @options.prints_result
 def revise(run: Invocation, **given: Any) -> None:
     """Correct the values or the label of cases."""

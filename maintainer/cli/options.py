@@ -71,6 +71,28 @@ selection = _together(
 )
 
 
+def as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -> dict[str, str]:
+    """Parse an option's COLUMN=VALUE pairs."""
+    pairs = [assignment.partition("=") for assignment in given]
+    values = {column: value for column, equals, value in pairs if equals}
+    if len(values) < len(pairs):
+        raise click.BadParameter("give NAME=VALUE, once for each name")
+    return values
+
+
+def values(meaning: str, *, required: bool = False) -> Callable[[Command], Command]:
+    """Return the option that gives columns their values."""
+    return click.option(
+        "--set",
+        "values",
+        multiple=True,
+        required=required,
+        callback=as_values,
+        metavar="COL=VALUE",
+        help=meaning,
+    )
+
+
 def take_reading(options: dict[str, Any]) -> "Reading":
     """Remove the reading options from a command's keywords, and return them as one value."""
     from maintainer.config import Reading

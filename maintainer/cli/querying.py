@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from maintainer.cli import answers, assessments, options
-from maintainer.cli.cases import as_values
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 
@@ -59,14 +58,7 @@ def query(run: Invocation, name: str, file: Path | None, case: Any, **given: Any
 @click.argument("name")
 @click.argument("ticket")
 @click.option("--solution", help="The right class, if it is not the proposed one.")
-@click.option(
-    "--set",
-    "values",
-    multiple=True,
-    callback=as_values,
-    metavar="COL=VALUE",
-    help="A value to add or correct, such as the id or a dose.",
-)
+@options.values("A value to add or correct, such as the id or a dose.")
 @options.reason
 @options.prints_result
 def confirm(run: Invocation, **given: Any) -> None:
@@ -90,7 +82,7 @@ def confirm(run: Invocation, **given: Any) -> None:
     "--group",
     "groups",
     multiple=True,
-    callback=as_values,
+    callback=options.as_values,
     metavar="NAME=A,B",
     help="Count some classes as one.",
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from maintainer.cli import options
-from maintainer.cli.cases import as_values, print_change
+from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say
 
@@ -21,14 +21,7 @@ if TYPE_CHECKING:
 _protocol = click.option(
     "--protocol", type=options.FILE, help="The steps and limits, as TOML; by default, 15 minutes."
 )
-_values = click.option(
-    "--set",
-    "values",
-    multiple=True,
-    callback=as_values,
-    metavar="COL=VALUE",
-    help="A further column of the case, such as a self-rating.",
-)
+_values = options.values("A further column of the case, such as a self-rating.")
 
 
 @click.group()
