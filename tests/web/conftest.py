@@ -4,6 +4,7 @@ from argon2.profiles import CHEAPEST
 from browsing import browser, page  # noqa: F401
 from visiting import add_users, serving
 
+from maintainer import web
 from maintainer.workflow import credentials
 
 
@@ -15,3 +16,10 @@ def service(scanned, monkeypatch):
     add_users(scanned)
     with serving(scanned) as running:
         yield running
+
+
+@pytest.fixture
+def url(service):
+    server = web.start(service.workspace.folder, 0)
+    yield server.url
+    server.stop()

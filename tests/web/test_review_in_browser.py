@@ -1,16 +1,6 @@
-import pytest
 from clinic import active_ids, removals
 from playwright.sync_api import expect
 from visiting import PASSWORD
-
-from maintainer import web
-
-
-@pytest.fixture
-def url(service):
-    server = web.start(service.workspace.folder, 0)
-    yield server.url
-    server.stop()
 
 
 def test_an_engineer_reviews_by_keyboard_approves_reads_the_report_and_reverts(page, url, scanned):

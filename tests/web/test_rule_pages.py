@@ -1,8 +1,5 @@
-import pytest
 from playwright.sync_api import expect
 from visiting import PASSWORD, submit
-
-from maintainer import web
 
 API, PAGE = "/api/bases/clinic/rules", "/bases/clinic/rules"
 
@@ -31,13 +28,6 @@ def test_a_form_from_an_older_version_changes_nothing_and_an_auditor_gets_no_for
     assert "temp &lt;" in (text := auditor.get(PAGE).text)
     assert f'action="{PAGE}' not in text
     assert "MRN0000" in auditor.get(f"{PAGE}/cases?under=l1").text
-
-
-@pytest.fixture
-def url(service):
-    server = web.start(service.workspace.folder, 0)
-    yield server.url
-    server.stop()
 
 
 def test_an_expert_adapts_a_rule_to_a_case_edits_it_and_reverts(page, url, scanned):
