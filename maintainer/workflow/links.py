@@ -30,12 +30,13 @@ def target_name(layout: Layout, target: Target) -> str:
 
 
 def require_writable(context: Context, file: Path) -> None:
-    """Refuse to write over a file of the workspace's own, or over any base's source."""
+    """Refuse to write over a file of the workspace's own, or any base's source or target."""
     if context.layout.holds(file):
         raise InputError(f"Cannot write {file}: that place is the workspace's own.")
     for name, link, place in _links(context):
-        if isinstance(link, Source) and _is_same(file, place):
-            raise InputError(f"Cannot write {file}: it is the source of {name}.")
+        if _is_same(file, place):
+            role = "source" if isinstance(link, Source) else "target"
+            raise InputError(f"Cannot write {file}: it is the {role} of {name}.")
 
 
 def why_not_target(context: Context, name: str, target: Target) -> str | None:

@@ -24,6 +24,17 @@ def test_the_target_follows_every_revision_and_keeps_its_readers(scanned, tmp_pa
     assert scanned.publish()[0].status == "current"
 
 
+def test_an_export_never_replaces_what_a_target_serves(scanned, tmp_path):
+    target = tmp_path / "served.csv"
+    edit_definition(scanned, target={"file": str(target)})
+    scanned.approve(1)
+    with pytest.raises(InputError, match="the target of clinic"):
+        scanned.export("clinic", target, revision=1)
+    with pytest.raises(InputError, match="the target of clinic"):
+        scanned.export_audit(target)
+    assert read_cases(target) == exported(scanned)
+
+
 def test_a_failed_publish_loses_no_revision_and_is_shown_and_retried(imported, tmp_path):
     edit_definition(imported, target={"file": "../app/served.csv"})
     assert "Not published" in imported.retain("clinic", patients(1, 60)).notes[0]
