@@ -62,6 +62,8 @@ def export_network(context: Context, name: str, file: Path) -> NetworkFile:
         raise InputError(f"A network is written as BIF, so end the name {file.name} in .bif.")
     head = head_of(context, name)
     bif = exchange.export_network(head.definition.similarity, _counted(context, head))
+    if file.is_file() and file.read_bytes() != bif.encode():
+        raise InputError(f"{file} differs, and may hold an expert's edits. Name a new file.")
     write_private(file.absolute(), bif.encode())
     return NetworkFile(name, file.absolute())
 

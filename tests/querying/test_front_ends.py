@@ -90,6 +90,16 @@ def test_an_exported_network_comes_back_as_the_measure_with_a_digest_in_the_trai
     assert len(events(workspace, "settings")) == 1
 
 
+def test_exporting_a_network_again_never_loses_the_edits_in_its_file(run, base, tmp_path):
+    base(SIGNS, 'label = "dx"\nid = "id"')
+    run("network export b net.bif")
+    run("network export b net.bif")
+    file = tmp_path / "net.bif"
+    file.write_text(edited := f"// checked\n{file.read_text()}")
+    assert "Name a new file" in run("network export b net.bif", exits=1)
+    assert file.read_text() == edited
+
+
 def test_agreement_takes_an_experts_ranks_or_similarities(run, base, tmp_path):
     workspace = base(SIGNS, 'label = "dx"\nid = "id"')
     write_cases(tmp_path / "e.csv", [{"id": f"c{2 * n}", "Rank": n + 1} for n in (2, 0, 3, 1)])
