@@ -9,6 +9,7 @@ import click
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
+from maintainer.errors import RefusedError
 from maintainer.wording import count
 
 if TYPE_CHECKING:
@@ -60,9 +61,16 @@ def invalidate(run: Invocation, **given: Any) -> None:
 @options.selection
 @click.option("--subject", "subjects", multiple=True, help="Select all of this subject's cases.")
 @click.option("--dry-run", is_flag=True, help="List the cases, and erase nothing.")
+@click.option("--yes", is_flag=True, help="Go ahead with --where, having seen its dry run.")
 @options.prints_result
-def erase(run: Invocation, **given: Any) -> None:
+def erase(run: Invocation, yes: bool, **given: Any) -> None:
     """Destroy cases in every revision. It cannot be undone."""
+    if given["where"] and not (yes or given["dry_run"]):  # one wrong sign could select every case
+        selected = run.workspace().erase(**given | {"dry_run": True}).would_erase
+        raise RefusedError(
+            f"--where selects {count(len(selected), 'case')}, and erasing cannot be undone. "
+            "List them with --dry-run, and then add --yes."
+        )
     erased = run.workspace().erase(**given)
     if given["dry_run"]:
         heading = f"Dry run: {count(len(erased.would_erase), 'case')} would be erased."

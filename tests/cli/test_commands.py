@@ -125,6 +125,7 @@ def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_j
         ("-w elsewhere status", "not a workspace"),
         ("-w in.csv init", "in.csv"),
         ("erase clinic --subject P1", "no subject column"),
+        ("erase clinic --where 'temp above 0'", "selects 60 cases"),
         ("audit export trail.txt", "Unknown extension"),
         ("backup in.csv", "in use"),
         ("demo", "bases of your own"),
@@ -140,6 +141,12 @@ def test_bad_input_gets_one_message_and_changes_nothing(run, imported, tmp_path,
     assert imported.verify().events == 1
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "ws"]
     assert (tmp_path / "in.csv").read_bytes() == before
+
+
+def test_erasing_by_a_condition_goes_ahead_only_with_yes(run, imported):
+    line = "erase clinic --where 'temp above 39'"
+    assert "30 cases would be erased" in run(f"{line} --dry-run").stdout
+    assert "Erased 30 cases" in run(f"{line} --yes").stdout
 
 
 @pytest.mark.parametrize("line", ["reject 1", "revise clinic 1 --set temp", "export a b --at soon"])
