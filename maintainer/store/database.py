@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -61,7 +61,12 @@ class Store:
         engine = self.engine.execution_options(writing=True)
         with self.explaining_faults(), engine.connect() as connection:
             wait_for_lock(connection, name)
-            yield
+            try:
+                yield
+            finally:
+                # A restart has freed the lock already, and must not fail work that was stored.
+                with suppress(DBAPIError):
+                    connection.rollback()
 
     @contextmanager
     def explaining_faults(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from maintainer.cases import Evidence
 from maintainer.config import Definition
 from maintainer.plan.survey import HealthCounts
 from maintainer.store import records
+from maintainer.store.database import StoreError
 from maintainer.store.trail import file_seal_name
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import write_private
@@ -54,6 +55,8 @@ def report_on_disk(
             write_private(file, content)
             seals[file_seal_name(path)] = hashlib.sha256(content).hexdigest()
         yield page, seals
+    except StoreError:  # a commit whose answer was lost may have sealed the files
+        raise
     except Exception:
         for file in files:
             file.unlink(missing_ok=True)
