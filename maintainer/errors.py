@@ -27,6 +27,10 @@ class NotFoundError(MaintainerError):
     """A base, plan, revision or case does not exist."""
 
 
+class WriteError(MaintainerError):
+    """A file cannot be written, as on a full disk."""
+
+
 class ClusterError(MaintainerError):
     """The cluster cannot be reached, or cannot do the work."""
 

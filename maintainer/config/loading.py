@@ -25,6 +25,8 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{source} is not valid TOML: {error}") from None
+    except (RecursionError, ValueError):
+        raise SettingsError(f"{source} is nested too deeply, or has too long a number.") from None
 
 
 def checked(model: type[Model], values: Mapping[str, Any], source: str) -> Model:

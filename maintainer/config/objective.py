@@ -6,7 +6,7 @@ from typing import Literal
 
 from maintainer.errors import SettingsError, unknown
 
-_BUDGET = re.compile(r"(?:budget[:= ]\s*)?(?:(?P<cases>\d+)|(?P<percent>\d+(?:\.\d+)?)\s*%)")
+_BUDGET = re.compile(r"(?:budget[:= ]\s*)?(?:(?P<cases>\d{1,18})|(?P<percent>\d+(?:\.\d+)?)\s*%)")
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,7 @@ def _loaded(stream: object, name: str) -> pa.Table:
     check_unpacked(name, sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups)))
     paths = [meta.schema.column(i).path for i in range(meta.num_columns)]
     table = pq.ParquetFile(stream, read_dictionary=paths).read()
+    table.validate(full=True)  # reading does not check that text is UTF-8
     size = 0
     for part in (part for column in table.columns for part in column.chunks):
         if pa.types.is_dictionary(part.type) and part.type.value_type in (pa.string(), TEXT):

@@ -7,7 +7,7 @@ from typing import Any
 
 from maintainer.config import checked, parse_toml
 from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
-from maintainer.errors import InputError, NotFoundError, RefusedError, SettingsError
+from maintainer.errors import InputError, NotFoundError, RefusedError, SettingsError, WriteError
 from maintainer.files import replacing
 from maintainer.store.addresses import Address, address_of
 from maintainer.store.database import Store
@@ -139,9 +139,12 @@ def read_toml(file: Path) -> dict[str, Any]:
 
 def write_private(file: Path, content: bytes) -> None:
     """Write a workspace's file whole, for its owner alone."""
-    make_private_folder(file.parent)
-    with replacing(file) as draft:
-        draft.write_bytes(content)
+    try:
+        make_private_folder(file.parent)
+        with replacing(file) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        raise WriteError(f"Cannot write {file}: {error.strerror}.") from None
 
 
 def make_private_folder(folder: Path) -> None:
