@@ -36,9 +36,10 @@ class Blocks:
         return self._by_case("revision")
 
     def in_span(self) -> Mask:
-        """Tell which cases stand between their block's first and last number, as all must."""
+        """Tell which cases stand within their block's span, whose ends must be cases."""
         first, last = self._by_case("first_number"), self._by_case("last_number")
-        return (first <= self.numbers) & (self.numbers <= last)
+        has_ends = np.isin(first, self.numbers) & np.isin(last, self.numbers)
+        return (first <= self.numbers) & (self.numbers <= last) & has_ends
 
     def packed(self, field: str) -> pa.Array:
         """Return each case's `ids` or `cells`, still packed. An erased case's are empty."""
