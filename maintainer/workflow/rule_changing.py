@@ -46,7 +46,9 @@ def learn(context: Context, name: str, accept: str | None, reason: str) -> resul
         context.progress("Learning rules", 0, 0)
         head, evidence = book.head, book.evidence
         own = head.definition
-        labelled = evidence.take(evidence.cases.labels != UNLABELLED)  # as a query's reasoner does
+        # The cases that a query's reasoner is fitted to: no retired artificial one is among them.
+        is_served = evidence.active & (evidence.cases.labels != UNLABELLED)
+        labelled = evidence.take(evidence.counted | is_served)
         learner = rules.Learner.prepare(labelled.cases, own.rules, own.seed, own.clustering)
         new = learner.learn(labelled.active)
         carried = rules.carry_over(book.version()[1] if book.latest else new, new, book.cases)

@@ -62,7 +62,7 @@ def show(context: Context, name: str, number: int | None, covered_by: str | None
             if one.name in rule_set.categories
         },
         covered=None if covered_by is None else book.ids(covered[_key(rule_set, covered_by)]),
-        notes=[*outdated, *_since(since, rule_set)],
+        notes=[*_origin(book), *outdated, *_since(since, rule_set)],
     )
 
 
@@ -100,8 +100,12 @@ def match(context: Context, name: str, given: Case) -> results.Matched:
         text=rule_set.worded(found.covered_by),
         solution=spelled[found.covered_by - 1],
         candidates=candidates,
-        notes=[*notes, *filter(None, [_OUTCOMES.get(found.outcome)])],
+        notes=[*_origin(book), *notes, *filter(None, [_OUTCOMES.get(found.outcome)])],
     )
+
+
+def _origin(book: Rulebook) -> list[str]:
+    return ["The cases behind these rules are simulated."] * book.head.definition.simulated
 
 
 def history(context: Context, name: str) -> list[results.RuleVersionInfo]:

@@ -247,6 +247,23 @@ def test_retired_artificial_cases_leave_the_measure_as_the_scan_had_it(imported)
     assert distances() == real
 
 
+@pytest.mark.parametrize("kind", ["taxonomy", "rules"])
+def test_a_correction_that_does_not_sway_the_reasoner_is_named(imported, kind):
+    edit_definition(imported, reasoner={"kind": kind})
+    first = imported.query("clinic", {"temp": 40.4321})
+    imported.confirm("clinic", first.ticket, solution="cold", values={"id": "odd"})
+    again = imported.query("clinic", {"temp": 40.4321})
+    assert (first.notes, again.solution) == ([], "flu")
+    assert again.notes == ["Case odd has the very values of the query, and the solution cold."]
+
+
+def test_rules_of_a_simulated_base_say_so(imported):
+    edit_definition(imported, simulated=True)
+    imported.learn_rules("clinic")
+    for found in (imported.rules("clinic"), imported.match_rules("clinic", {"temp": 37})):
+        assert "simulated" in found.notes[0]
+
+
 def test_a_count_of_cases_must_be_whole(imported):
     with pytest.raises(InputError, match="whole numbers"):
         imported.query("clinic", {"temp": 38}, k=2.5)

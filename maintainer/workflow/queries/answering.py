@@ -89,7 +89,7 @@ class _Inquiry:
             found.labels[0],
             self._rows(found.neighbours),
         )
-        parts = {
+        parts: dict[str, Any] = {
             "solution": None if label == UNLABELLED else classes[label],
             "support": _largest_first(classes, found.support[0], found.support[0] > 0),
             "neighbours": self._neighbours(listed, len(counted)),
@@ -101,6 +101,8 @@ class _Inquiry:
             parts["rule"] = solver.ruler.rules.worded(int(found.rules[0]))
             parts["rules_version"] = self.served.rules_version
             self.doubts += doubts.of_rule(solver, int(found.rules[0]), self.known, self.allowed)
+        if solver.bayes or solver.ruler:
+            self.doubts += doubts.of_twins(self.stock, self.query[0], label, self._searchable())
         if found.adapted:
             parts |= self._amounts(found)
             self.doubts += doubts.of_amounts(solver, parts["amounts"])

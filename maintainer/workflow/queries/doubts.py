@@ -1,11 +1,12 @@
-"""What an asker must know before relying on a rule's conclusion or on proposed amounts."""
+"""What an asker must know before relying on a proposed class or amount."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from maintainer.arrays import Mask
+from maintainer.arrays import Floats, Mask
 from maintainer.reasoning import Solver
+from maintainer.workflow.queries.stock import Stock
 
 
 def of_rule(solver: Solver, number: int, known: Mask, allowed: Mask | None) -> Iterator[str]:
@@ -21,6 +22,20 @@ def of_rule(solver: Solver, number: int, known: Mask, allowed: Mask | None) -> I
         yield f"The rule tests {', '.join(lacking)}, for which the query has no value."
     if allowed is not None:
         yield "The filter chooses the cases that are listed, and has no effect on the rule."
+
+
+def of_twins(stock: Stock, query: Floats, label: int, searchable: Mask | None) -> Iterator[str]:
+    """One corrected case seldom sways rules or a taxonomy, which may not even search its class."""
+    cases, rows = stock.cases, stock.labelled
+    rows = rows[cases.labels[rows] != label]
+    rows = rows if searchable is None else rows[searchable[rows]]
+    for column, feature in enumerate(cases.features):
+        if len(rows) and not feature.is_text:
+            own = cases.values[rows, column]
+            rows = rows[np.isnan(own) if np.isnan(query[column]) else own == query[column]]
+    if len(rows):
+        case_id, _, solution, *_ = stock.described(int(rows[0]))
+        yield f"Case {case_id} has the very values of the query, and the solution {solution}."
 
 
 def of_amounts(solver: Solver, amounts: Mapping[str, float | None]) -> Iterator[str]:
