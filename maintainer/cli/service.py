@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import sys
 import sysconfig
 from pathlib import Path
@@ -12,7 +11,8 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import plain, print_table, say, when
+from maintainer.cli.logs import log_to_standard_error
+from maintainer.cli.output import print_table, say, when
 from maintainer.daemon import units as unit_files
 from maintainer.daemon.stopping import on_signals
 
@@ -30,7 +30,7 @@ def daemon(run: Invocation, port: int | None, no_web: bool, once: bool) -> None:
     with on_signals() as stop:  # before the slow imports, so that an early SIGTERM is clean too
         from maintainer.daemon import loop
 
-        _log_to_standard_error()
+        log_to_standard_error()
         if not once:
             loop.run_until_stopped(run.folder, stop, web=not no_web, port=port)
         elif not loop.run_once(run.folder, stop):
@@ -80,21 +80,6 @@ def _program() -> Path:
     if started_as.name == "maintainer" and started_as.is_file():
         return started_as.absolute()
     return Path(sysconfig.get_path("scripts"), "maintainer")
-
-
-class _PlainLines(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return "\n  ".join(map(plain, super().format(record).split("\n")))
-
-
-def _log_to_standard_error() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(
-        _PlainLines("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
-    )
-    log = logging.getLogger("maintainer")
-    log.handlers, log.propagate = [handler], False
-    log.setLevel(logging.INFO)
 
 
 def _print_outlook(found: Outlook) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import signal
 import sys
 import time
@@ -13,6 +12,7 @@ import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
+from maintainer.cli.logs import log_to_standard_error
 from maintainer.cli.output import print_table, say, when
 from maintainer.errors import MaintainerError
 
@@ -27,8 +27,7 @@ def serve(run: Invocation, port: int | None) -> None:
     """Serve the review app and the API, with no schedule."""
     from maintainer import web
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("maintainer").setLevel(logging.INFO)
+    log_to_standard_error()
     server = web.start(run.folder, port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
