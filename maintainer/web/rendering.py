@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from maintainer.render.templates import render
 from maintainer.web.site import Visit
 
+IDS_A_PAGE = 300
 NAVIGATION = {
     "Bases": "/",
     "Plans": "/plans",

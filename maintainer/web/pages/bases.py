@@ -11,7 +11,7 @@ from maintainer import schedule
 from maintainer.errors import SettingsError
 from maintainer.render.report import HealthPoint
 from maintainer.render.trend import series_of
-from maintainer.web.rendering import PageNumber, Pager, go_to, page
+from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
 from maintainer.workflow.browsing import workspace_settings
@@ -21,7 +21,6 @@ from maintainer.workflow.settings import definition_on_disk
 
 router = APIRouter()
 REVISIONS_A_PAGE = 25
-IDS_A_PAGE = 300
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,13 @@ from pydantic import BaseModel
 
 from maintainer.errors import InputError, RefusedError
 from maintainer.web.failures import explained
-from maintainer.web.rendering import PageNumber, Pager, go_to, page
+from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.workflow.rule_index import latest_versions
 from maintainer.workflow.rule_requests import Case
 from maintainer.workflow.rule_results import RuleChange
 
 router = APIRouter()
-IDS_A_PAGE = 300
 VALUE = "value."  # starts the name of each field that holds one of a case's values
 Fields = list[tuple[str, str]]
 
