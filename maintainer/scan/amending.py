@@ -24,6 +24,7 @@ from maintainer.scan.measuring import Measurement
 from maintainer.scan.standing import score_standing
 from maintainer.scan.surveying import picture
 from maintainer.similarity import NO_ROW
+from maintainer.wording import count
 
 ESCORTS = (0, 1, 2, 4, 8, 16, 32, 64, 128)
 
@@ -72,7 +73,8 @@ def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: 
     others = int((kept & ~planned & ~vetoed).sum())
     passes, notes = all(guard.passed for guard in guards), list(old.notes)
     if others:
-        notes.append(f"{others:,} more cases stay with the vetoed ones, or a guard would fail.")
+        staying = count(others, "more case stays", "more cases stay")
+        notes.append(f"{staying} with the vetoed ones, or a guard would fail.")
     if old.blocked and passes:
         notes.append("The plan was blocked before the veto, and a veto never unblocks a plan.")
     update = {

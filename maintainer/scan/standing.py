@@ -97,7 +97,8 @@ def floor_breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> li
     least = Floors.of(evidence, settings.guards, is_large).least
     sizes = cases.class_sizes(kept)
     breaches = [
-        f"Class {cases.classes[code]} would keep {sizes[code]} cases; its floor is {least[code]}."
+        f"Class {cases.classes[code]} would keep {count(sizes[code], 'case')}; "
+        f"its floor is {least[code]}."
         for code in np.flatnonzero(sizes < least)
     ]
     if lost := int((evidence.protected & evidence.active & ~kept).sum()):
