@@ -66,7 +66,8 @@ def invalidate(run: Invocation, **given: Any) -> None:
 def erase(run: Invocation, yes: bool, **given: Any) -> None:
     """Destroy cases in every revision. It cannot be undone."""
     if given["where"] and not (yes or given["dry_run"]):  # one wrong sign could select every case
-        selected = run.workspace().erase(**given | {"dry_run": True}).would_erase
+        given["dry_run"] = True
+        selected = run.workspace().erase(**given).would_erase
         raise RefusedError(
             f"--where selects {count(len(selected), 'case')}, and erasing cannot be undone. "
             "List them with --dry-run, and then add --yes."
