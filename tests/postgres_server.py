@@ -55,7 +55,7 @@ class Server:
 @contextmanager
 def shared_server(meeting):
     """Yield the server that the file `meeting` names. The first starts it and the last stops it."""
-    programs = _programs()
+    programs = server_programs()
     with FileLock(f"{meeting}.lock"):
         folder, port, users = (
             meeting.read_text().split("\n") if meeting.exists() else _start(programs)
@@ -71,11 +71,11 @@ def shared_server(meeting):
             meeting.write_text(f"{folder}\n{port}\n{users}")
             if not users:
                 meeting.unlink()
-                _run(programs / "pg_ctl", "stop", "-D", f"{folder}/data", "-m", "immediate")
+                run_program(programs / "pg_ctl", "stop", "-D", f"{folder}/data", "-m", "immediate")
                 shutil.rmtree(folder)
 
 
-def _programs():
+def server_programs():
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
     if found[-1] is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed.")
@@ -89,12 +89,14 @@ def _start(programs):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     data = ["-D", f"{folder}/data"]
-    _run(programs / "initdb", *data, "-U", "postgres", "-A", "trust", "-N", "-EUTF8", "--no-locale")
+    run_program(
+        programs / "initdb", *data, "-U", "postgres", "-A", "trust", "-N", "-EUTF8", "--no-locale"
+    )
     options = f"-h 127.0.0.1 -p {port} -k {folder} {_QUICK} -c timezone=Asia/Tokyo"
-    _run(programs / "pg_ctl", "start", *data, "-l", f"{folder}/log", "-o", options)
+    run_program(programs / "pg_ctl", "start", *data, "-l", f"{folder}/log", "-o", options)
     return folder, port, 0
 
 
-def _run(*command):
+def run_program(*command):
     user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
     subprocess.run(command, user=user, cwd="/", check=True, stdout=subprocess.DEVNULL)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 from clinic import exported, patients, removals
-from postgres_server import _programs, _run, shared_server
+from postgres_server import run_program, server_programs, shared_server
 from sqlalchemy import event
 from sqlmodel import Session
 
@@ -34,7 +34,7 @@ def on_server(imported, own_server, tmp_path):
 def control(meeting, action):
     folder = meeting.read_text().split("\n")[0]
     options = ["-D", f"{folder}/data", "-l", f"{folder}/log", "-m", "immediate"]
-    _run(_programs() / "pg_ctl", action, *options)
+    run_program(server_programs() / "pg_ctl", action, *options)
 
 
 def scan_with(workspace, fault):
