@@ -27,7 +27,7 @@ class RuleVersion(Sealed, table=True):
     content: str  # JSON
 
 
-ALL_SEALED_TABLES = (*SEALED_TABLES, RuleVersion)
+ALL_SEALED_TABLES: tuple[type[Sealed], ...] = (*SEALED_TABLES, RuleVersion)
 
 
 def rule_versions(session: Session, base_id: int) -> list[RuleVersion]:
