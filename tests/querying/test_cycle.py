@@ -38,7 +38,7 @@ def test_a_correction_is_retained_once_and_answers_the_next_query_anywhere(impor
     assert nearest(other, 38.1, record=False).id == "new"
     voter = answer.neighbours[0].number
     assert uses(imported) == [("corrected", voter, 61), ("retrieved", voter, 0)]
-    with pytest.raises(RefusedError):
+    with pytest.raises(RefusedError, match="another verdict"):
         imported.confirm("clinic", answer.ticket, values={"id": "other"})
     assert imported.verify().ok
 

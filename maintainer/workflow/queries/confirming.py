@@ -8,7 +8,7 @@ import numpy as np
 
 from maintainer import formats
 from maintainer.config import Definition, Reading
-from maintainer.errors import InputError, unknown
+from maintainer.errors import InputError, RefusedError, unknown
 from maintainer.formats.columns import find_column, keys_of
 from maintainer.formats.naming import respelled
 from maintainer.formats.stored import Digits
@@ -22,6 +22,7 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.queries.answers import Confirmed, Verdict
 from maintainer.workflow.queries.posing import PLAIN_NUMBER
 from maintainer.workflow.queries.tickets import Ticket
+from maintainer.workflow.results import Changed
 from maintainer.workflow.retaining import read_for, retain_file
 from maintainer.workflow.revisions import Head, changing
 
@@ -47,7 +48,7 @@ def confirm(
             raise InputError("There is no solution to confirm. Give the right one.")
         is_right = _agrees(ticket, classes[0], table, definition)
         verdict: Verdict = "accepted" if is_right else "corrected"
-        done = retain_file(context, head, file, reason, key)
+        done = _retained_once(context, head, file, reason, key)
         number, case_id = _retained_as(context, head, key, table)
         use = uses.Use(ticket.query, ticket.cases, verdict, number)
         with context.store.writing() as session:
@@ -56,6 +57,18 @@ def confirm(
     return Confirmed(
         name, done.revision, done.changed, done.active, case_id, classes[0], verdict, done.notes
     )
+
+
+def _retained_once(
+    context: Context, head: Head, file: formats.CaseFile, reason: str, key: str
+) -> Changed:
+    try:
+        return retain_file(context, head, file, reason, key)
+    except RefusedError:
+        with context.store.reading() as session:
+            if session.get(RetainKey, (head.base.id, key)) is None:
+                raise
+        raise RefusedError("That ticket already has another verdict. Use `revise`.") from None
 
 
 def _solved_case(
