@@ -29,8 +29,8 @@ _SYMBOLS = {
 _TEST = r"equals|one[ _]of|above|below|at[ _]least|at[ _]most|outside"
 _QUOTED = r""""[^"]*"|'[^']*'"""
 _CONDITIONS = [  # "is" and "in" come last, since they are also words in column names
-    re.compile(rf"({_QUOTED}|.+?)({test})(.+)", re.IGNORECASE)
-    for test in (rf"\s(?:is\s+)?(?:{_TEST})\s|\s*(?:[<>=]=|[<>=])", r"\sis\s", r"\sin\s")
+    re.compile(rf"((?:{_QUOTED})\s*|.+?)({test})(.+)", re.IGNORECASE | re.DOTALL)
+    for test in (rf"\s(?:is\s+)?(?:{_TEST})\s|[<>=]=|[<>=]", r"\sis\s", r"\sin\s")
 ]
 _NOT_A_TEST = re.compile(r"!=|<>|=[<>]")
 
@@ -53,7 +53,7 @@ def evaluate_conditions(
 def parse_condition(text: str) -> Condition:
     """Read `age below 18`, `age < 18`, `sex = f`, `dx one of a, b` or `t outside 36 to 38`."""
     parts = next((found for form in _CONDITIONS if (found := form.fullmatch(text.strip()))), None)
-    if parts is None or _NOT_A_TEST.search(re.sub(_QUOTED, "", text)):
+    if parts is None or "\n" in parts[0] or _NOT_A_TEST.search(re.sub(_QUOTED, "", text)):
         raise SettingsError(
             f"Cannot read the condition {text!r}. Give a column, a test and a value, as in "
             "'age below 18'. Tests: equals, one of, above, below, at least, at most, outside."
@@ -64,7 +64,7 @@ def parse_condition(text: str) -> Condition:
     if test == "one_of":
         value = [_unquoted(item) for item in re.findall(rf"\s*({_QUOTED}|[^,]+)", parts[3])]
     elif test == "outside":
-        value = re.split(r"\s+to\s+|\s*\.\.\s*|,\s+", parts[3].strip())
+        value = re.split(r"(?<!\s)(?:\s+to\s+|\s*\.\.\s*)|,\s+", parts[3].strip())
     return checked(Condition, {"column": _unquoted(parts[1]), test: value}, f"{text!r}")
 
 

@@ -158,6 +158,19 @@ def test_toml_past_pythons_own_limits_is_refused(value):
         parse_toml(f"seed = {value}", "it")
 
 
+def test_a_megabyte_of_spaces_in_a_condition_holds_no_one_up():
+    spaces = " " * 2**20
+    assert str(formats.parse_condition(f"temp{spaces}< 38")) == "temp below 38"
+    for text in (f"temp{spaces}38", f"temp outside 1{spaces}2", f"{'=' * 2**20}\nx"):
+        with pytest.raises(MaintainerError):
+            formats.parse_condition(text)
+
+
+def test_a_floor_past_the_limit_of_cases_is_refused():
+    with pytest.raises(MaintainerError, match="class_floor"):
+        checked(Definition, {"label": "dx", "guards": {"class_floor": 2**63}}, "it")
+
+
 def test_objectives(fuzz):
     sound = ["smallest", "most-accurate", "budget:500", "budget:2.5%"]
     fuzz(lambda text: Objective.parse(text).most_cases(100), *sound, rounds=1000)
