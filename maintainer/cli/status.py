@@ -130,8 +130,11 @@ def _print_trend(base: BaseStatus) -> None:
 
 
 def _print_explanation(told: Explanation) -> None:
-    say(f"Case {told.id} of {told.base} (number {told.number} in reports) is {told.state}.")
-    say(told.why, f"  {cells(told.values)}")
+    if told.state == "erased":
+        say(f"Case number {told.number} of {told.base} is erased.", told.why)
+    else:
+        say(f"Case {told.id} of {told.base} (number {told.number} in reports) is {told.state}.")
+        say(told.why, f"  {cells(told.values)}")
     if told.artificial:
         say("It is artificial: rules gave its label. A label set with `revise` makes it real.")
     if told.simulated:

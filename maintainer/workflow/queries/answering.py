@@ -229,7 +229,7 @@ class _Inquiry:
             yield "No labelled case is left to search."
         elif not self.problem.asked.all():
             asked = f"{self.problem.asked.sum()} of {len(self.features)} features"
-            yield f"Compared on {asked}. The base's measured accuracy holds for whole queries."
+            yield f"Compared on {asked}. The measured accuracy holds only for whole queries."
         if count := int(self.stock.artificial[rows].sum()):
             yield f"Artificial cases, which rules labelled, behind this answer: {count}."
         if None in parts.get("amounts", {}).values():
