@@ -40,7 +40,7 @@ def read_excel(path: Path, reading: Reading) -> CaseFile:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         sheet = _chosen(book, reading.sheet, path)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, RuntimeError) as error:  # zipfile raises the last
         raise InputError(f"Cannot read {path.name} as a workbook: {error}.") from None
     check_shape(path.name, columns=sheet.width)
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)

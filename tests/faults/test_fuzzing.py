@@ -4,6 +4,7 @@ import json
 import random
 import re
 import traceback
+import zipfile
 from functools import partial
 from importlib.resources import files
 
@@ -135,6 +136,23 @@ def test_case_files(fuzz, saved, clinic, tmp_path, suffix):
     if suffix not in ("xlsx", "parquet"):
         texts = [sound.decode(), *[ARFF] * (suffix == "arff")]
         fuzz(lambda text: admitted(saved(name, text)), *texts, rounds=8)
+
+
+def test_sheets_inside_a_workbook(fuzz, clinic, tmp_path):
+    file, sheet = tmp_path / "cases.xlsx", "xl/worksheets/sheet1.xml"
+    with zipfile.ZipFile(formats.write_table(file, *clinic, {})[0]) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+
+    def read(xml, zip_version=20):
+        with zipfile.ZipFile(file, "w") as book:
+            for name, content in (parts | {sheet: xml}).items():
+                book.writestr(name, content)
+            book.getinfo(sheet).extract_version = zip_version
+        admitted(file)
+
+    fuzz(read, parts[sheet].decode(), rounds=15)
+    with pytest.raises(MaintainerError, match="as a workbook"):
+        read(parts[sheet], zip_version=85)
 
 
 def test_conditions(fuzz, clinic):
