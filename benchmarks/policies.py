@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--peer-cnn", action="store_true")
     options = parser.parse_args()
     features, labels = load(options.data, options.set)
+    labels = labels.factorize()[0]  # the peer cannot vote on text
 
     def kept_by(sampler, scale=lambda frame: frame):
         sampler.fit_resample(scale(features), labels)
