@@ -125,7 +125,9 @@ def _only_reading(action: int, *_about: str | None) -> int:
 def _sqlite(file: Path, mode: str) -> Iterator[sqlite3.Connection]:
     uri = f"{file.absolute().as_uri()}?mode={mode}"
     try:
-        with closing(sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, uri=True)) as opened:
+        with closing(
+            sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
+        ) as opened:
             yield opened
     except sqlite3.Error as error:
         raise _failure(file, getattr(error, "sqlite_errorname", "a faulty query"), error) from None
