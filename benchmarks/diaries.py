@@ -21,8 +21,8 @@ from maintainer.cases import Evidence
 from maintainer.config import Definition, Reasoning
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.reasoning import Reasoner
-from maintainer.workflow.intake import Intake
-from maintainer.workflow.snapshot import fresh_evidence
+from maintainer.workflow.bases.snapshot import fresh_evidence
+from maintainer.workflow.cases.intake import Intake
 
 DOSES = {33: "regular", 34: "nph", 35: "ultralente"}
 GLUCOSE, BEFORE_BREAKFAST, SYMPTOMS = [48, *range(57, 65)], 58, 65

@@ -20,7 +20,7 @@ from scanning import table_of
 from timing import Run, command, timed
 
 from maintainer import Workspace, web
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 REPEATS = 5
 PAGES = ("/", "/bases/base", "/plans/1", "/reports", "/audit", "/query", "/rules")

@@ -12,8 +12,8 @@ import numpy as np
 from maintainer import scan
 from maintainer.plan.findings import Findings
 from maintainer.policy.catalogue import load_catalogue
-from maintainer.workflow.intake import Intake
-from maintainer.workflow.snapshot import fresh_evidence
+from maintainer.workflow.bases.snapshot import fresh_evidence
+from maintainer.workflow.cases.intake import Intake
 
 PAGE = Path(__file__).parents[1] / "docs" / "paper.md"
 # Before and after, from the paper's Table 17: cases, misclassified, accuracy, sum of squares.

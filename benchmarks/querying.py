@@ -20,7 +20,7 @@ from simulated import simulated
 from timing import COMMAND, timed
 
 from maintainer import Workspace
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 K, QUERIES, PEER_QUERIES = 5, 1000, 7
 

@@ -18,8 +18,8 @@ from maintainer.config import Clustering, ScanSettings
 from maintainer.config.rules import RuleSettings
 from maintainer.evaluation.folds import Design
 from maintainer.reasoning import Reasoner
-from maintainer.workflow.intake import Intake
-from maintainer.workflow.snapshot import fresh_evidence
+from maintainer.workflow.bases.snapshot import fresh_evidence
+from maintainer.workflow.cases.intake import Intake
 
 PAPER = {1: "84.9 to 86.6", 2: "85.1 to 87.3", 3: "86.3 to 89.4", 4: "85.1 to 88.2"}  # tables 2, 3
 FOLDS = ScanSettings(evaluation={"folds": 10, "repeats": 5})

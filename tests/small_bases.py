@@ -11,8 +11,8 @@ from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.reasoning import Reasoner
-from maintainer.workflow.intake import Intake
-from maintainer.workflow.snapshot import fresh_evidence
+from maintainer.workflow.bases.snapshot import fresh_evidence
+from maintainer.workflow.cases.intake import Intake
 
 QUICK = {"folds": 3, "repeats": 1}
 

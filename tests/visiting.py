@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from maintainer.web.app import create_app
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 PASSWORD = "correct horse"
 on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgresql"])

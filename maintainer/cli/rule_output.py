@@ -8,7 +8,13 @@ from maintainer.cli.output import print_table, say, when
 from maintainer.wording import count, percent
 
 if TYPE_CHECKING:
-    from maintainer.workflow.rule_results import Effect, Matched, RuleChange, Rules, RuleVersionInfo
+    from maintainer.workflow.rules.results import (
+        Effect,
+        Matched,
+        RuleChange,
+        Rules,
+        RuleVersionInfo,
+    )
 
 LISTED_CASES = 50
 LISTED_CANDIDATES = 10

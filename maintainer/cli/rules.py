@@ -14,8 +14,8 @@ from maintainer.cli.rule_output import print_change, print_history, print_match,
 from maintainer.errors import InputError
 
 if TYPE_CHECKING:
-    from maintainer.workflow.rule_requests import Case
-    from maintainer.workflow.rule_results import RuleChange
+    from maintainer.workflow.rules.requests import Case
+    from maintainer.workflow.rules.results import RuleChange
 
 _accept = click.option("--accept", metavar="TOKEN", help="Store the preview that gave this token.")
 _values = click.option("--case", metavar="JSON", help="A case, such as '{\"age\": 56}'.")

@@ -47,8 +47,8 @@ def demo(run: Invocation) -> None:
 @options.prints_result
 def reduce(run: Invocation, source: Path, output: Path, **given: Any) -> None:
     """Reduce one file, with no workspace."""
-    from maintainer.workflow.intake import Intake
-    from maintainer.workflow.reducing import reduce_file
+    from maintainer.workflow.cases.intake import Intake
+    from maintainer.workflow.scans.reducing import reduce_file
 
     roles = {name: given.pop(name) for name in ("label", "id", "subject", "definition")}
     intake = Intake(source, reading=options.take_reading(given), **roles)

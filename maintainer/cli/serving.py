@@ -17,7 +17,7 @@ from maintainer.cli.output import print_table, say, when
 from maintainer.errors import MaintainerError
 
 if TYPE_CHECKING:
-    from maintainer.workflow.accounts import TokenInfo, UserInfo
+    from maintainer.workflow.users.accounts import TokenInfo, UserInfo
 
 
 @click.command()
@@ -54,7 +54,7 @@ def user() -> None:
 @options.prints_result
 def add(run: Invocation, name: str, role: str) -> None:
     """Add a user. A person's password is asked for, or read from standard input."""
-    from maintainer.workflow.accounts import add_user
+    from maintainer.workflow.users.accounts import add_user
 
     context = run.workspace().context
     added = add_user(context, name, role, None if role == "client" else _new_password())
@@ -65,7 +65,7 @@ def add(run: Invocation, name: str, role: str) -> None:
 @options.prints_result
 def list_(run: Invocation) -> None:
     """List the users and their tokens."""
-    from maintainer.workflow.accounts import list_users
+    from maintainer.workflow.users.accounts import list_users
 
     run.print(list_users(run.workspace().context), lambda users: _print_users(run, users))
 
@@ -75,7 +75,7 @@ def list_(run: Invocation) -> None:
 @options.prints_result
 def password(run: Invocation, name: str) -> None:
     """Set a person's password, and sign them out everywhere."""
-    from maintainer.workflow.accounts import set_password
+    from maintainer.workflow.users.accounts import set_password
 
     changed = set_password(run.workspace().context, name, _new_password())
     run.print(changed, lambda _: say(f"{changed.name} has a new password, and is signed out."))
@@ -87,7 +87,7 @@ def password(run: Invocation, name: str) -> None:
 @options.prints_result
 def role(run: Invocation, name: str, role: str) -> None:
     """Change a person's role."""
-    from maintainer.workflow.accounts import set_role
+    from maintainer.workflow.users.accounts import set_role
 
     changed = set_role(run.workspace().context, name, role)
     run.print(changed, lambda _: say(f"{changed.name} is now an {role}."))
@@ -98,7 +98,7 @@ def role(run: Invocation, name: str, role: str) -> None:
 @options.prints_result
 def remove(run: Invocation, name: str) -> None:
     """Remove a user, with their tokens and sign-ins."""
-    from maintainer.workflow.accounts import remove_user
+    from maintainer.workflow.users.accounts import remove_user
 
     removed = remove_user(run.workspace().context, name)
     run.print(removed, lambda _: say(f"Removed {removed.name}. The trail keeps what they did."))
@@ -110,7 +110,7 @@ def remove(run: Invocation, name: str) -> None:
 @options.prints_result
 def token(run: Invocation, name: str, days: int | None) -> None:
     """Issue a token for the API, in a user's name and role."""
-    from maintainer.workflow.accounts import issue_token
+    from maintainer.workflow.users.accounts import issue_token
 
     run.print(issue_token(run.workspace().context, name, days), lambda own: say(*_new_token(own)))
 
@@ -120,7 +120,7 @@ def token(run: Invocation, name: str, days: int | None) -> None:
 @options.prints_result
 def revoke(run: Invocation, number: int) -> None:
     """End a token, by the number that `user list` shows."""
-    from maintainer.workflow.accounts import revoke_token
+    from maintainer.workflow.users.accounts import revoke_token
 
     holder = revoke_token(run.workspace().context, number)
     run.print(holder, lambda _: say(f"Token {number} of {holder.name} no longer works."))

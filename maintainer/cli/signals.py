@@ -16,7 +16,7 @@ from maintainer.cli.output import print_table, say
 if TYPE_CHECKING:
     from maintainer.signals import Feedback
     from maintainer.workflow.queries.answers import Answer
-    from maintainer.workflow.recordings import Measured
+    from maintainer.workflow.signals.recordings import Measured
 
 _protocol = click.option(
     "--protocol", type=options.FILE, help="The steps and limits, as TOML; by default, 15 minutes."
@@ -38,7 +38,7 @@ def signal() -> None:
 @options.prints_result
 def features(run: Invocation, file: Path, **given: Any) -> None:
     """Measure a recording. With --json, `query` and `retain` take the output as it is."""
-    from maintainer.workflow.recordings import measure_file
+    from maintainer.workflow.signals.recordings import measure_file
 
     reading = options.take_reading(given)
     measured = measure_file(file, reading=reading, **given)

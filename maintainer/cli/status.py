@@ -53,7 +53,7 @@ def explain(run: Invocation, name: str, case: str | None, number: int | None) ->
 def policies(run: Invocation) -> None:
     """List the policies that a scan can run."""
     from maintainer.workflow.layout import Layout
-    from maintainer.workflow.policies import list_policies
+    from maintainer.workflow.scans.policies import list_policies
 
     layout = Layout(run.folder)
     run.print(list_policies(layout.policies if layout.settings.exists() else None), _print_policies)

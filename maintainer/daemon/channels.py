@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError, list_faults
-from maintainer.workflow.notices import Notice
+from maintainer.workflow.record.notices import Notice
 
 if TYPE_CHECKING:
     from apprise import Apprise

@@ -13,11 +13,11 @@ from maintainer.daemon.stopping import Stop
 from maintainer.daemon.turns import turn
 from maintainer.schedule.children import Action, Outcome, StoppedError, Task, in_child
 from maintainer.schedule.due import LastScan
-from maintainer.workflow import notices
 from maintainer.workflow.context import Context
-from maintainer.workflow.due import Request
+from maintainer.workflow.exchange.publishing import is_behind
 from maintainer.workflow.failures import safely_worded
-from maintainer.workflow.publishing import is_behind
+from maintainer.workflow.record import notices
+from maintainer.workflow.scans.due import Request
 
 _log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from maintainer.errors import SettingsError
 from maintainer.schedule.due import LastScan
 from maintainer.schedule.timetable import backups_of, in_words, scans_of
 from maintainer.store import records
-from maintainer.workflow.links import place_of
-from maintainer.workflow.notices import Notice
-from maintainer.workflow.settings import definition_on_disk
+from maintainer.workflow.bases.settings import definition_on_disk
+from maintainer.workflow.exchange.links import place_of
+from maintainer.workflow.record.notices import Notice
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from maintainer.schedule.timetable import zone_of
 from maintainer.store import records
 from maintainer.store.tables import Base
 from maintainer.workflow import Workspace
+from maintainer.workflow.bases.settings import definition_on_disk, stored_definition
 from maintainer.workflow.layout import read_toml
-from maintainer.workflow.settings import definition_on_disk, stored_definition
 
 WORKSPACE_FILE = "maintainer.toml"
 _FOR_THE_APP = ("web", "database", "database_env")

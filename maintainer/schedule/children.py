@@ -17,10 +17,10 @@ from pydantic_core import to_json
 
 from maintainer.workflow import Actor
 from maintainer.workflow.context import Context
-from maintainer.workflow.due import Request
 from maintainer.workflow.failures import CutShortError
 from maintainer.workflow.results import Scanned
-from maintainer.workflow.scanning import record_failure
+from maintainer.workflow.scans.due import Request
+from maintainer.workflow.scans.scanning import record_failure
 
 GRACE_SECONDS = 3  # for a child to delete its drafts
 _POLL_SECONDS = 0.05

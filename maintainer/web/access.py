@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from maintainer.web.gate import READS, route_of
 from maintainer.web.site import Visit, Visiting
-from maintainer.workflow.credentials import log_denial
+from maintainer.workflow.users.credentials import log_denial
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 _ALSO_OPEN_TO: dict[Callable[..., Any], tuple[str, ...]] = {}

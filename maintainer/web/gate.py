@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from maintainer.store.accounts import SignIn, Token
 from maintainer.web.failures import failure
 from maintainer.web.site import Site, Visit
-from maintainer.workflow.credentials import holder_of
+from maintainer.workflow.users.credentials import holder_of
 
 MOST_BYTES = 16 * 2**20
 READS = ("GET", "HEAD")

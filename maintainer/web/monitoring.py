@@ -15,7 +15,7 @@ from maintainer.store.trail import ledger_of
 from maintainer.web.access import also_for
 from maintainer.web.site import Visiting
 from maintainer.workflow import Workspace
-from maintainer.workflow.browsing import last_good_scans
+from maintainer.workflow.record.browsing import last_good_scans
 
 router = APIRouter()
 _GAUGES = {

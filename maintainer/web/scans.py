@@ -12,11 +12,11 @@ from maintainer.config.schedule import Schedule
 from maintainer.errors import MaintainerError, NotFoundError, RefusedError
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.schedule.children import StoppedError, Task, in_child
-from maintainer.workflow.browsing import workspace_settings
+from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.context import Context
-from maintainer.workflow.due import Request
+from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.results import Scanned
-from maintainer.workflow.settings import definition_on_disk
+from maintainer.workflow.scans.due import Request
 
 AT_ONCE = 2
 REMEMBERED = 1000

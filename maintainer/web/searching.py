@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Query
 
-from maintainer.workflow.reviewing import Search
+from maintainer.workflow.review.searching import Search
 
 LONGEST_TEXT = 1000
 

@@ -15,7 +15,7 @@ from maintainer.config.web import Web
 from maintainer.errors import MaintainerError
 from maintainer.web.app import create_app
 from maintainer.workflow import Workspace
-from maintainer.workflow.accounts import can_anyone_sign_in
+from maintainer.workflow.users.accounts import can_anyone_sign_in
 
 GRACE_SECONDS = 10  # for the requests under way at a stop
 _log = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ from fastapi import Depends, Request
 from maintainer.web.scans import Scans
 from maintainer.web.throttle import Throttle
 from maintainer.workflow import Actor, Workspace
-from maintainer.workflow.browsing import workspace_settings
 from maintainer.workflow.context import Context
-from maintainer.workflow.credentials import User, digest_of
 from maintainer.workflow.layout import read_toml
+from maintainer.workflow.record.browsing import workspace_settings
+from maintainer.workflow.users.credentials import User, digest_of
 
 _FOR_PROGRAMS = ("api", "metrics", "healthz")
 

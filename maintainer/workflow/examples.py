@@ -6,11 +6,13 @@ from importlib.resources import as_file, files
 
 from maintainer.errors import RefusedError
 from maintainer.store import records
-from maintainer.workflow import deciding, importing, plans, scanning
+from maintainer.workflow.cases import importing
+from maintainer.workflow.cases.intake import Intake
 from maintainer.workflow.context import Context
-from maintainer.workflow.due import Request
-from maintainer.workflow.intake import Intake
 from maintainer.workflow.results import Demo, Imported
+from maintainer.workflow.review import deciding, plans
+from maintainer.workflow.scans import scanning
+from maintainer.workflow.scans.due import Request
 
 DEMO = ("breast", "thyroid", "hepatitis", "wisconsin")
 

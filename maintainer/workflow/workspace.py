@@ -12,12 +12,12 @@ from maintainer.files import File
 from maintainer.store.changes import ChangeFilter
 from maintainer.store.trail import Actor
 from maintainer.workflow import results
-from maintainer.workflow.case_commands import CaseCommands, Cases, as_ids
+from maintainer.workflow.commands.cases import CaseCommands, Cases, as_ids
+from maintainer.workflow.commands.queries import QueryCommands
+from maintainer.workflow.commands.rules import RuleCommands
+from maintainer.workflow.commands.signals import SignalCommands
 from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
 from maintainer.workflow.layout import Layout, Placement
-from maintainer.workflow.query_commands import QueryCommands
-from maintainer.workflow.rule_commands import RuleCommands
-from maintainer.workflow.signal_commands import SignalCommands
 
 if TYPE_CHECKING:
     from maintainer.store.verification import Verification
@@ -84,8 +84,8 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         dry_run: bool = False,
     ) -> results.Imported:
         """Create a base from a file, guessing what is not given."""
-        from maintainer.workflow.importing import import_base
-        from maintainer.workflow.intake import Intake
+        from maintainer.workflow.cases.importing import import_base
+        from maintainer.workflow.cases.intake import Intake
 
         given = None if definition is None else Path(definition)
         intake = Intake(Path(file), label, id, subject, given, reading or Reading())
@@ -106,7 +106,7 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         A repeat under the same `key` or the same ids adds nothing. Other cases under either fail.
         """
-        from maintainer.workflow.retaining import retain
+        from maintainer.workflow.cases.retaining import retain
 
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
         return self._published(
@@ -125,20 +125,20 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         `cluster` is the address of a Dask scheduler, whose workers then do the measuring.
         """
-        from maintainer.workflow.due import Request
-        from maintainer.workflow.scanning import scan_bases
+        from maintainer.workflow.scans.due import Request
+        from maintainer.workflow.scans.scanning import scan_bases
 
         return scan_bases(self.context, list(names), Request(policy, objective, if_due, cluster))
 
     def status(self, *names: str) -> list[results.BaseStatus]:
         """Return the size, waiting plan and health of some bases, or of all."""
-        from maintainer.workflow.status import status
+        from maintainer.workflow.bases.status import status
 
         return status(self.context, list(names))
 
     def plans(self, name: str | None = None) -> list[results.PlanInfo]:
         """Return the plans of one base or of all, oldest first."""
-        from maintainer.workflow.plans import list_plans
+        from maintainer.workflow.review.plans import list_plans
 
         return list_plans(self.context, name)
 
@@ -151,7 +151,7 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         limit: int | None = 50,
     ) -> results.PlanPage:
         """Return a plan's figures and a page of its changes."""
-        from maintainer.workflow.explaining import show
+        from maintainer.workflow.review.explaining import show
 
         return show(self.context, plan, only or ChangeFilter(), offset, limit)
 
@@ -159,13 +159,13 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         self, name: str, case: str | int | None = None, *, number: int | None = None
     ) -> results.Explanation:
         """Tell why a case is in its state, given its id or its number in reports."""
-        from maintainer.workflow.explaining import explain
+        from maintainer.workflow.review.explaining import explain
 
         return explain(self.context, name, None if case is None else str(case), number)
 
     def policies(self) -> list[results.PolicyInfo]:
         """Return the shipped policies and the workspace's own."""
-        from maintainer.workflow.policies import list_policies
+        from maintainer.workflow.scans.policies import list_policies
 
         return list_policies(self.context.layout.policies)
 
@@ -182,8 +182,8 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         `keep` takes ids, and `keep_numbers` the numbers that reports use.
         """
-        from maintainer.workflow.amending import ids_to_keep
-        from maintainer.workflow.deciding import approve
+        from maintainer.workflow.review.amending import ids_to_keep
+        from maintainer.workflow.review.deciding import approve
 
         ids = ids_to_keep(self.context, plan, as_ids(keep), keep_numbers)
         committed = approve(self.context, plan, ids, reason, override)
@@ -191,20 +191,20 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
     def amend(self, plan: int, keep: Cases, *, reason: str = "") -> results.PlanInfo:
         """Veto some removals and protect those cases. Return the amended plan, which waits."""
-        from maintainer.workflow.amending import amend
+        from maintainer.workflow.review.amending import amend
 
         amended = amend(self.context, plan, as_ids(keep), reason)
         return replace(amended, warnings=self._publish_failures(amended.base))
 
     def reject(self, plan: int, reason: str) -> results.PlanInfo:
         """Turn a plan down."""
-        from maintainer.workflow.deciding import reject
+        from maintainer.workflow.review.deciding import reject
 
         return reject(self.context, plan, reason)
 
     def history(self, name: str) -> list[results.RevisionInfo]:
         """Return a base's revisions, oldest first."""
-        from maintainer.workflow.history import history
+        from maintainer.workflow.bases.history import history
 
         return history(self.context, name)
 
@@ -212,7 +212,7 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         self, name: str, first: int | None = None, second: int | None = None
     ) -> results.Difference:
         """Compare two revisions, by default the latest and the one before it."""
-        from maintainer.workflow.history import diff
+        from maintainer.workflow.bases.history import diff
 
         return diff(self.context, name, first, second)
 
@@ -220,31 +220,31 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         self, name: str, file: File, *, revision: int | None = None, at: datetime | None = None
     ) -> results.Exported:
         """Write a revision's active cases, in the format that the file's extension gives."""
-        from maintainer.workflow.exporting import export
+        from maintainer.workflow.exchange.exporting import export
 
         return export(self.context, name, Path(file), revision, at)
 
     def revert(self, name: str, revision: int, *, reason: str = "") -> results.Changed:
         """Retire just the cases that an earlier revision had retired."""
-        from maintainer.workflow.reverting import revert
+        from maintainer.workflow.bases.reverting import revert
 
         return self._published(revert(self.context, name, revision, reason))
 
     def verify(self, head: str | None = None) -> "Verification":
         """Check the audit trail, and the cases, plans and reports that it vouches for."""
-        from maintainer.workflow.auditing import verify
+        from maintainer.workflow.record.auditing import verify
 
         return verify(self.context, head)
 
     def export_audit(self, file: File) -> results.AuditExported:
         """Write the whole trail as `.jsonl` or `.csv`."""
-        from maintainer.workflow.auditing import export_audit
+        from maintainer.workflow.record.auditing import export_audit
 
         return export_audit(self.context, Path(file))
 
     def backup(self, folder: File) -> results.Backup:
         """Copy the workspace into a new or empty folder, and verify the copy."""
-        from maintainer.workflow.backups import backup
+        from maintainer.workflow.record.backups import backup
 
         return backup(self.context, Path(folder))
 
@@ -252,7 +252,7 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         self, folder: File, *, database: str | None = None, database_env: str | None = None
     ) -> "Workspace":
         """Make a new workspace of this one, which is a backup."""
-        from maintainer.workflow.backups import restore_backup
+        from maintainer.workflow.record.backups import restore_backup
 
         restore_backup(self.context, Path(folder).absolute(), Placement(database, database_env))
         return Workspace(folder)

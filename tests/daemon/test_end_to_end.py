@@ -5,7 +5,7 @@ from operating import configure, eventually, scheduled_runs
 from playwright.sync_api import expect
 
 from maintainer import Workspace
-from maintainer.workflow.accounts import add_user
+from maintainer.workflow.users.accounts import add_user
 
 PASSWORD = "a long and unusual phrase"
 

@@ -18,7 +18,7 @@ from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.similarity.bayes.bif import read_bif
 from maintainer.similarity.bayes.inference import Inference
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 PIECES = [
     *"\0\t\r\n \"'\\,;:|=<>{}[]()%#@?*/.-+_0é²٣\ufeff\u2028",

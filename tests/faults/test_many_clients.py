@@ -10,7 +10,7 @@ from clinic import exported, patients
 from visiting import on_both_databases
 
 from maintainer import web
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 CLIENTS = 8
 

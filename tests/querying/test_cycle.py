@@ -13,9 +13,9 @@ from visiting import on_both_databases
 from maintainer import Workspace
 from maintainer.config import Reading
 from maintainer.errors import InputError, RefusedError
+from maintainer.workflow.bases.revisions import head_of
 from maintainer.workflow.queries import desk
 from maintainer.workflow.queries.recording import flush_uses, with_uses
-from maintainer.workflow.revisions import head_of
 
 
 def uses(workspace):

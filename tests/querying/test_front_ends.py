@@ -10,8 +10,8 @@ from visiting import PASSWORD, add_users, serving, submit
 
 from maintainer.cli import main
 from maintainer.web import server
-from maintainer.workflow import credentials
 from maintainer.workflow.queries.recording import flush_uses
+from maintainer.workflow.users import credentials
 
 SIGNS = [
     {"id": f"c{n}", "age": 20 + n, "rash": "yn"[n % 2], "itch": "yn"[n % 2], "dx": "abac"[n % 4]}

@@ -11,8 +11,8 @@ from maintainer.config import Definition, checked, parse_toml
 from maintainer.errors import InputError, SettingsError
 from maintainer.formats.checking import check_definition
 from maintainer.formats.template import definition_toml
-from maintainer.workflow.intake import Intake
-from maintainer.workflow.settings import loosened
+from maintainer.workflow.bases.settings import loosened
+from maintainer.workflow.cases.intake import Intake
 
 VISITS = """id,patient,day,dose,New Dose,after,dx
 1,p,2024-03-01,10,12,good,a

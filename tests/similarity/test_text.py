@@ -9,7 +9,7 @@ from maintainer.errors import SettingsError
 from maintainer.similarity import measure_of
 from maintainer.similarity.text.corpus import Histories
 from maintainer.similarity.text.words import Vocabulary
-from maintainer.workflow.intake import Intake
+from maintainer.workflow.cases.intake import Intake
 
 NOTES = [
     "Headaches after working late",

@@ -16,8 +16,8 @@ from clinic import QUICK, Clock, exported, patients, removals, write_cases
 from maintainer import Workspace
 from maintainer.store.database import SCHEMA
 from maintainer.store.trail import Actor
-from maintainer.workflow import accounts
 from maintainer.workflow.queries.recording import flush_uses
+from maintainer.workflow.users import accounts
 
 
 def live_in(workspace, clock):

@@ -5,7 +5,7 @@ from browsing import browser, page  # noqa: F401
 from visiting import add_users, serving
 
 from maintainer import web
-from maintainer.workflow import credentials
+from maintainer.workflow.users import credentials
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from clinic import events, sql
 from fastapi.routing import iter_route_contexts
 from visiting import PASSWORD, form_token, on_both_databases, serving, sign_in, submit
 
-from maintainer.workflow import accounts
+from maintainer.workflow.users import accounts
 
 FOR_ANYONE = {"/sign-in", "/healthz", "/static/{name}"}
 NO_WRITES = ("/sign-out", "/query", "/queries")  # a query is posted, to keep it out of addresses

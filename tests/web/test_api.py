@@ -9,7 +9,7 @@ from operating import eventually
 from prometheus_client.parser import text_string_to_metric_families
 from visiting import on_both_databases, serving
 
-from maintainer.workflow.accounts import add_user
+from maintainer.workflow.users.accounts import add_user
 
 CASES = "/api/bases/clinic/cases"
 

@@ -19,8 +19,8 @@ from maintainer.plan.proposal import Scaling
 from maintainer.web.access import also_for
 from maintainer.web.site import Visit, Visiting
 from maintainer.workflow import results
-from maintainer.workflow.browsing import served_scaling
-from maintainer.workflow.settings import definition_on_disk
+from maintainer.workflow.bases.settings import definition_on_disk
+from maintainer.workflow.record.browsing import served_scaling
 
 router = APIRouter(prefix="/api/bases", tags=["bases"])
 Format = Literal["csv", "tsv", "arff", "xlsx", "parquet", "json", "jsonl"]

@@ -9,7 +9,7 @@ from maintainer.web.access import also_for
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visiting
 from maintainer.workflow.results import PlanInfo, PlanPage
-from maintainer.workflow.reviewing import search_plan
+from maintainer.workflow.review.searching import search_plan
 
 router = APIRouter(prefix="/api/plans", tags=["plans"])
 # Unconstrained text would let through NUL and half a surrogate pair, which no database takes.

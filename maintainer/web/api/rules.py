@@ -8,7 +8,7 @@ from pydantic import BaseModel, StrictBool, StrictFloat, StrictInt
 from maintainer.web.access import also_for
 from maintainer.web.api.plans import Reasoned, Text
 from maintainer.web.site import Visiting
-from maintainer.workflow.rule_results import Matched, RuleChange, Rules, RuleVersionInfo
+from maintainer.workflow.rules.results import Matched, RuleChange, Rules, RuleVersionInfo
 
 router = APIRouter(prefix="/api/bases/{name}/rules", tags=["rules"])
 Case = dict[str, Any] | Text | StrictInt

@@ -14,10 +14,10 @@ from maintainer.render.trend import series_of
 from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
-from maintainer.workflow.browsing import workspace_settings
-from maintainer.workflow.plans import plan_info
+from maintainer.workflow.bases.settings import definition_on_disk
+from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.results import BaseStatus, PlanInfo
-from maintainer.workflow.settings import definition_on_disk
+from maintainer.workflow.review.plans import plan_info
 
 router = APIRouter()
 REVISIONS_A_PAGE = 25

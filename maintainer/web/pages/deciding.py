@@ -16,9 +16,9 @@ from maintainer.web.rendering import PageNumber, go_to
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
-from maintainer.workflow.plans import plan_info
-from maintainer.workflow.reviewing import matching
-from maintainer.workflow.selecting import ids_of
+from maintainer.workflow.cases.selecting import ids_of
+from maintainer.workflow.review.plans import plan_info
+from maintainer.workflow.review.searching import matching
 
 router = APIRouter()
 

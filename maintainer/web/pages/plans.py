@@ -18,7 +18,7 @@ from maintainer.web.rendering import PageNumber, Pager, page
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visit, Visiting
 from maintainer.workflow.results import PlanPage
-from maintainer.workflow.reviewing import Origin, Search, origin_of, search_plan
+from maintainer.workflow.review.searching import Origin, Search, origin_of, search_plan
 
 router = APIRouter()
 PLANS_A_PAGE = 50

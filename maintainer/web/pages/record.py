@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 
 from maintainer.web.rendering import PageNumber, Pager, page
 from maintainer.web.site import Visiting
-from maintainer.workflow import browsing
+from maintainer.workflow.record import browsing
 
 router = APIRouter()
 A_PAGE = 50

@@ -12,9 +12,9 @@ from maintainer.errors import InputError, RefusedError
 from maintainer.web.failures import explained
 from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
-from maintainer.workflow.rule_index import latest_versions
-from maintainer.workflow.rule_requests import Case
-from maintainer.workflow.rule_results import RuleChange
+from maintainer.workflow.rules.index import latest_versions
+from maintainer.workflow.rules.requests import Case
+from maintainer.workflow.rules.results import RuleChange
 
 router = APIRouter()
 VALUE = "value."  # starts the name of each field that holds one of a case's values

@@ -12,8 +12,8 @@ from maintainer.web.access import also_for
 from maintainer.web.rendering import go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.web.throttle import MOST_FAILURES, WINDOW
-from maintainer.workflow import credentials
-from maintainer.workflow.accounts import can_anyone_sign_in
+from maintainer.workflow.users import credentials
+from maintainer.workflow.users.accounts import can_anyone_sign_in
 
 router = APIRouter()
 _OWN_PATH = re.compile(r"/(?!/)[^\\\x00-\x20]*")  # browsers read //host and /\host as another site

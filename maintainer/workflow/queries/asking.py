@@ -9,8 +9,8 @@ from maintainer.config import Reading
 from maintainer.errors import InputError
 from maintainer.formats.arrivals import reading_for
 from maintainer.store.uses import Use
+from maintainer.workflow.cases.origins import without_origins
 from maintainer.workflow.context import Context
-from maintainer.workflow.origins import without_origins
 from maintainer.workflow.queries.answering import answer
 from maintainer.workflow.queries.answers import Answer, Asking
 from maintainer.workflow.queries.desk import served_now

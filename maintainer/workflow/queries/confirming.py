@@ -17,14 +17,14 @@ from maintainer.reasoning.adapting import SLACK
 from maintainer.store import records, uses
 from maintainer.store.tables import RetainKey
 from maintainer.store.versions import numbers_of_ids, read_ids
-from maintainer.workflow.admitting import admitted
+from maintainer.workflow.bases.revisions import Head, changing
+from maintainer.workflow.cases.admitting import admitted
+from maintainer.workflow.cases.retaining import read_for, retain_file
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.answers import Confirmed, Verdict
 from maintainer.workflow.queries.posing import PLAIN_NUMBER
 from maintainer.workflow.queries.tickets import Ticket
 from maintainer.workflow.results import Changed
-from maintainer.workflow.retaining import read_for, retain_file
-from maintainer.workflow.revisions import Head, changing
 
 
 def confirm(

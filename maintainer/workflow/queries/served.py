@@ -19,13 +19,13 @@ from maintainer.similarity import Index, measure_of
 from maintainer.similarity.terms import own_scaling
 from maintainer.store import records
 from maintainer.store.tables import StoredDefinition
-from maintainer.workflow import scaling, settings
+from maintainer.workflow.bases import scaling, settings
+from maintainer.workflow.bases.revisions import Head, head_of
 from maintainer.workflow.context import Context
 from maintainer.workflow.queries.farness import far_limit
 from maintainer.workflow.queries.layers import Layers
 from maintainer.workflow.queries.posing import Poser
 from maintainer.workflow.queries.stock import Stock
-from maintainer.workflow.revisions import Head, head_of
 
 if TYPE_CHECKING:
     from maintainer.similarity.text.corpus import Histories
@@ -113,7 +113,7 @@ def _loaded(context: Context, head: Head) -> Served:
         raise InputError(f"{head.base.name} has no labelled case with a feature to answer from.")
     cases, version, rules = _labelled(stock), None, None
     if definition.reasoner.kind == "rules":
-        from maintainer.workflow.rulebook import in_force  # it loads scikit-learn
+        from maintainer.workflow.rules.rulebook import in_force  # it loads scikit-learn
 
         version, rules, cases = in_force(context, head, cases)
     solver = Reasoner.of(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)

@@ -15,8 +15,8 @@ from maintainer.config import Condition, Definition
 from maintainer.formats.columns import keys_of
 from maintainer.lazy import lazy
 from maintainer.store.tables import State
-from maintainer.workflow.admitting import subjects_of
-from maintainer.workflow.snapshot import Snapshot
+from maintainer.workflow.bases.snapshot import Snapshot
+from maintainer.workflow.cases.admitting import subjects_of
 
 _FILTERS_KEPT = 16
 

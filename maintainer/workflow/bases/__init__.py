@@ -1,0 +1,1 @@
+"""A base as a whole: its definition, its revisions and where it stands."""

@@ -1,0 +1,47 @@
+"""Keeping patients out of what people write for the trail, which keeps it for good."""
+
+import re
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlmodel import Session
+
+from maintainer.errors import InputError
+from maintainer.store import records
+from maintainer.store.tables import Base
+from maintainer.store.versions import Versions, numbers_of_ids
+from maintainer.workflow.bases.settings import stored_definition
+
+_WORD = re.compile(r"\w+(?:[-./]\w+)*")
+_SMALL_NUMBER = re.compile(r"\d{1,3}")
+_LIKE_AN_ID = re.compile(r"(?!\d{1,4}$).*\d")  # no ordinary word, and no year or count
+
+
+def fit_for_trail(session: Session, base: Base, reason: str, new: Versions | None = None) -> str:
+    """Blank each word of a reason that is one of the base's ids and could be little else."""
+    if "\0" in reason:
+        raise InputError("A reason cannot hold a NUL character.")
+    words = [*_WORD.findall(reason), *re.findall(r"\w+", reason)]
+    spellings = {s for w in words if _LIKE_AN_ID.match(w) for s in (w, w.upper(), w.lower())}
+    if not spellings:
+        return reason
+    if not stored_definition(session, records.latest_definition(session, base.id).id).id:
+        return reason  # assigned ids are the opaque numbers
+    ids = list(numbers_of_ids(session, base.id, sorted(spellings)))
+    if new is not None:  # not yet in the store
+        ids += new.ids.filter(pc.is_in(new.ids, pa.array(spellings, new.ids.type))).to_pylist()
+    return without_ids(reason, ids)
+
+
+def without_ids(reason: str, ids: Sequence[str]) -> str:
+    """Blank the ids that a command named out of its reason.
+
+    A number of up to three digits stays, for it is as likely a dose or an age.
+    """
+    named = {one.strip().casefold() for one in ids if not _SMALL_NUMBER.fullmatch(one.strip())}
+    folded = reason.casefold()
+    present = [one for one in named if one and one in folded]
+    for one in sorted(present, key=len, reverse=True):
+        reason = re.sub(rf"(?<!\w){re.escape(one)}(?!\w)", "[id]", reason, flags=re.IGNORECASE)
+    return _WORD.sub(lambda word: "[id]" if word[0].casefold() in named else word[0], reason)

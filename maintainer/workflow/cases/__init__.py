@@ -1,0 +1,1 @@
+"""Cases on their way in, and a person's changes to them."""

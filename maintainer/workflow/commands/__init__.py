@@ -1,0 +1,1 @@
+"""The parts of `Workspace`: each method only delegates to its use case."""

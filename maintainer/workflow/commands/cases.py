@@ -1,0 +1,118 @@
+"""The part of `Workspace` that acts on single cases, and publishes what it changed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from maintainer.config import Condition
+from maintainer.errors import InputError
+from maintainer.workflow import results
+from maintainer.workflow.context import Context
+
+if TYPE_CHECKING:
+    from maintainer.workflow.cases.selecting import Selection
+
+Cases = str | int | Iterable[str | int]
+Where = str | Condition | Sequence[str | Condition]
+
+
+class CaseCommands:
+    """`cases` selects by id, and `where` by conditions that must all hold."""
+
+    context: Context
+
+    def protect(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Keep cases from ever being removed."""
+        from maintainer.workflow.cases.marking import set_protection
+
+        return self._published(
+            set_protection(self.context, name, _selection(cases, where), reason, True)
+        )
+
+    def unprotect(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Lift the protection that a person gave."""
+        from maintainer.workflow.cases.marking import set_protection
+
+        return self._published(
+            set_protection(self.context, name, _selection(cases, where), reason, False)
+        )
+
+    def restore(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Make cases active again, and protect them."""
+        from maintainer.workflow.cases.marking import restore
+
+        return self._published(restore(self.context, name, _selection(cases, where), reason))
+
+    def invalidate(
+        self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
+    ) -> results.Changed:
+        """Strike cases from the evidence."""
+        from maintainer.workflow.cases.marking import invalidate
+
+        return self._published(invalidate(self.context, name, _selection(cases, where), reason))
+
+    def revise(
+        self,
+        name: str,
+        cases: Cases = (),
+        *,
+        values: Mapping[str, object],
+        where: Where = (),
+        reason: str = "",
+    ) -> results.Changed:
+        """Correct cases: `values` gives the new value of each column."""
+        from maintainer.workflow.cases.revising import revise
+
+        return self._published(revise(self.context, name, _selection(cases, where), values, reason))
+
+    def erase(
+        self,
+        name: str,
+        cases: Cases = (),
+        *,
+        where: Where = (),
+        subjects: Cases = (),
+        reason: str = "",
+        dry_run: bool = False,
+    ) -> results.Erased:
+        """Destroy cases, or all of some subjects' cases, in every revision and for good."""
+        from maintainer.workflow.erasure.erasing import erase
+
+        ids, named = as_ids(cases), as_ids(subjects)
+        if named and (ids or where):
+            raise InputError("Name cases by their ids, by --where or by --subject: one of them.")
+        return erase(self.context, name, named or _selection(ids, where), reason, dry_run)
+
+    def publish(self, *names: str) -> list[results.Published]:
+        """Publish each base whose target is behind. One that fails has the status `failed`."""
+        from maintainer.workflow.exchange.publishing import publish
+
+        return publish(self.context, list(names))
+
+    def _published(self, change: results.Changed) -> results.Changed:
+        return replace(change, notes=change.notes + self._publish_failures(change.base))
+
+    def _publish_failures(self, name: str) -> list[str]:
+        return [f"Not published. {done.error}" for done in self.publish(name) if done.error]
+
+
+def as_ids(cases: Cases) -> list[str]:
+    """Return one id or several as a list of texts."""
+    return [str(cases)] if isinstance(cases, str | int) else [str(case) for case in cases]
+
+
+def as_conditions(where: Where) -> Sequence[str | Condition]:
+    """Return one condition or several as a sequence."""
+    return [where] if isinstance(where, str | Condition) else where
+
+
+def _selection(cases: Cases, where: Where) -> "Selection":
+    from maintainer.workflow.cases.selecting import Selection
+
+    return Selection.of(as_ids(cases), as_conditions(where))

@@ -1,0 +1,1 @@
+"""Erasing cases, and all that they left behind."""

@@ -1,0 +1,1 @@
+"""Sources, targets and exports: where a base meets other programs."""

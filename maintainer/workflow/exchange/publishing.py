@@ -1,0 +1,148 @@
+"""Replacing a base's target with its latest revision. A failure is recorded, never raised."""
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from maintainer.config.links import Target
+from maintainer.errors import SettingsError
+from maintainer.store import records
+from maintainer.store.outside import LinkError, replace_table
+from maintainer.store.tables import Base, Publication, Revision
+from maintainer.workflow.bases import settings
+from maintainer.workflow.context import Context
+from maintainer.workflow.exchange import links
+from maintainer.workflow.failures import full_message
+from maintainer.workflow.results import Published
+
+
+def publish(context: Context, names: list[str]) -> list[Published]:
+    """Bring the targets of some bases, or of all, up to date."""
+    with context.store.reading() as session:
+        bases = records.bases_named(session, names)
+    return [done for base in bases if (done := publish_base(context, base))]
+
+
+def publish_base(context: Context, base: Base) -> Published | None:
+    """Publish a base if it has a target. Those who wait for their turn may find it done."""
+    try:
+        target = settings.definition_on_disk(context.layout, base.name).target
+    except SettingsError as error:
+        with context.store.reading() as session:
+            if not settings.last_sound_definition(session, context.layout, base).target:
+                return None
+        return _record_failure(context, base, error)
+    if target is None:
+        return None
+    with context.lock("publish", base.name):
+        try:
+            return _publish(context, base, target)
+        except Exception as error:
+            return _record_failure(context, base, error)
+
+
+def is_behind(context: Context, name: str) -> bool:
+    """Tell whether a base has a target that may not hold its latest revision."""
+    with context.store.reading() as session:
+        base = records.base_named(session, name)
+        target = settings.last_sound_definition(session, context.layout, base).target
+        last, latest = session.get(Publication, base.id), records.latest_revision(session, base.id)
+    try:
+        return target is not None and not _holds(context, target, last, latest)
+    except SettingsError:  # publishing puts it on record
+        return True
+
+
+def _holds(context: Context, target: Target, last: Publication | None, revision: Revision) -> bool:
+    name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
+    if last is None or (isinstance(place, Path) and not place.exists()):
+        return False
+    return (last.target, last.revision, last.error) == (name, revision.number, "")
+
+
+def _publish(context: Context, base: Base, target: Target) -> Published:
+    name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
+    with context.store.reading() as session:
+        revision = records.latest_revision(session, base.id)
+        if _holds(context, target, session.get(Publication, base.id), revision):
+            return Published(base.name, "current", revision.number)
+    if why := links.why_not_target(context, base.name, target):
+        raise LinkError(why)
+    context.progress(f"Publishing {base.name}", 0, 0)
+    if target.table:
+        _replace_table(context, base, revision, target, target.table)
+    elif isinstance(place, Path):
+        _replace_file(context, base, revision, place.resolve())
+    with context.writing() as writer:
+        done = Publication(base_id=base.id, target=name, revision=revision.number, at=writer.now)
+        writer.session.merge(done)
+        writer.log("publish", base.name, revision=revision.number, target=name)
+    return Published(base.name, "published", revision.number)
+
+
+def _replace_file(context: Context, base: Base, revision: Revision, file: Path) -> None:
+    """Write beside the file and rename. Whoever could read the old one can read the new."""
+    from maintainer import formats
+    from maintainer.workflow.exchange.exporting import served_cases
+
+    try:
+        formats.check_target(file)
+    except ValueError as error:
+        raise LinkError(str(error)) from None
+    drafts = file.with_name(f".draft-{file.name}")
+    shutil.rmtree(drafts, ignore_errors=True)  # a killed publisher's
+    drafts.mkdir(mode=0o700)
+    try:
+        written = formats.write_table(drafts / file.name, *served_cases(context, base, revision))
+        for draft in reversed(written):
+            _share_like(file, draft)
+            draft.replace(file.with_name(draft.name))
+        if len(written) == 1:
+            formats.scaling_file(file).unlink(missing_ok=True)
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _share_like(old: Path, new: Path) -> None:
+    if not old.exists():
+        return
+    if hasattr(os, "chown"):
+        os.chown(new, -1, old.stat().st_gid)
+        with suppress(PermissionError):  # only root can give a file away
+            os.chown(new, old.stat().st_uid, -1)
+    shutil.copymode(old, new)
+
+
+def _replace_table(
+    context: Context, base: Base, revision: Revision, target: Target, name: str
+) -> None:
+    from maintainer.workflow.exchange.exporting import as_sql_rows, served_cases
+
+    table, definition, scaling = served_cases(context, base, revision)
+    about = (base.name, revision.number, json.dumps(scaling))
+    place = links.place_of(context.layout, target)
+    replace_table(place, name, *as_sql_rows(table, definition), about)
+
+
+def _record_failure(context: Context, base: Base, error: Exception) -> Published:
+    """Store what is safe to store. A failure that repeats is logged once."""
+    cause = _safely_worded(error)
+    with context.writing() as writer:
+        last = writer.session.get(Publication, base.id) or Publication(base_id=base.id)
+        if last.error != cause:
+            last.error = cause
+            writer.session.add(last)
+            writer.log("publish", base.name, cause, status="failed")
+    return Published(base.name, "failed", last.revision, cause, full_message(error))
+
+
+def _safely_worded(error: Exception) -> str:
+    if isinstance(error, LinkError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"Cannot write the target: {error.strerror}."
+    if isinstance(error, SettingsError):
+        return "Publishing failed on a fault in the settings."
+    return f"Publishing failed with {type(error).__name__}."

@@ -1,0 +1,1 @@
+"""The record: checking it, looking through it and copying it."""

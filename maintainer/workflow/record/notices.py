@@ -1,0 +1,116 @@
+"""What people should hear of, read from the record, and who has heard it.
+
+A notice stands for as long as it is true. Its key is forgotten once it no longer stands, so
+trouble that comes back is news again. No notice holds a case's id, label or values.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from urllib.parse import quote
+
+from maintainer.store import notices, records
+from maintainer.wording import moment
+from maintainer.workflow.bases.settings import last_sound_definition
+from maintainer.workflow.bases.status import status
+from maintainer.workflow.context import Context
+from maintainer.workflow.results import BaseStatus
+
+AUTO_COMMIT_TIME = timedelta(minutes=10)  # a plan that is about to commit itself is no news
+_FAILING = "failing/"
+_SEE_LOG = "The daemon's log says why."
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One message. `page` is its path in the review app."""
+
+    key: str
+    title: str
+    body: str
+    page: str = "/"
+    is_failure: bool = True
+
+
+def standing(context: Context, faulty_files: Sequence[str]) -> list[Notice]:
+    """Return all that is true now."""
+    with context.store.reading() as session:
+        failing = notices.keys(session, _FAILING)
+    advice = "`maintainer schedule` shows it."
+    found = [Notice(f"settings/{file}", f"{file} has a fault", advice) for file in faulty_files]
+    if f"{_FAILING}backup" in failing:
+        found.append(Notice("backup", "The backup failed", _SEE_LOG))
+    for base in status(context, []):
+        found += _troubles(base, f"{_FAILING}publish/{base.base}" in failing)
+        found += _waiting_plan(context, base)
+    return found
+
+
+def untold(context: Context, destination: str, current: Sequence[Notice]) -> list[Notice]:
+    """Return the notices that a destination has not had, and forget those that have passed."""
+    by_key = {_told(destination, notice.key): notice for notice in current}
+    with context.store.reading() as session:
+        told = notices.keys(session, _told(destination, ""))
+    if passed := told - by_key.keys():
+        with context.store.writing() as session:
+            notices.forget(session, passed)
+    return [notice for key, notice in by_key.items() if key not in told]
+
+
+def mark_told(context: Context, destination: str, notice: Notice) -> None:
+    """Remember that a destination has had a notice."""
+    with context.store.writing() as session:
+        notices.remember(session, _told(destination, notice.key), context.clock())
+
+
+def note_outcome(context: Context, work: str, *, failed: bool) -> None:
+    """Remember whether `backup` or `publish/BASE` is failing, which a killed one cannot record."""
+    key = _FAILING + work
+    with context.store.reading() as session:
+        if (key in notices.keys(session, key)) == failed:
+            return
+    with context.store.writing() as session:
+        if failed:
+            notices.remember(session, key, context.clock())
+        else:
+            notices.forget(session, [key])
+
+
+def _told(destination: str, key: str) -> str:
+    return f"told/{destination}/{key}"
+
+
+def _troubles(base: BaseStatus, publish_is_failing: bool) -> Iterator[Notice]:
+    name, page = base.base, f"/bases/{quote(base.base)}"
+    if base.failure:
+        yield Notice(f"scan/{name}/{base.failure}", f"{name}: the scan failed", base.failure, page)
+    if base.publish_error or publish_is_failing:
+        body = f"{base.publish_error or _SEE_LOG} It will be tried again."
+        yield Notice(f"publish/{name}", f"{name}: publishing failed", body, page)
+    if base.source_quiet and (changed := base.source_changed_at):
+        body = f"No scan has found a change in it since {moment(changed)}."
+        yield Notice(f"source/{name}/{changed}", f"{name}: the source has gone quiet", body, page)
+
+
+def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notice]:
+    if base.plan is None:
+        return
+    with context.store.reading() as session:
+        record = records.plan_numbered(session, base.plan)
+        automatic = last_sound_definition(session, context.layout, record.base).auto_commit
+    plan = record.plan
+    if automatic and not plan.blocked and context.clock() - plan.at < AUTO_COMMIT_TIME:
+        return
+    state = "is blocked" if plan.blocked else "waits for review"
+    body = f"It takes {plan.before:,} active cases to {plan.after:,}, by {plan.policy}."
+    if plan.blocked:
+        body += " It fails a guard, so it needs a written override."
+    if base.stale:
+        body += " It no longer holds, and the next scan replaces it."
+    yield Notice(
+        key=f"plan/{plan.run_id}/{state}",  # a veto's amendment keeps its scan, and is no news
+        title=f"{base.base}: plan {plan.id} {state}",
+        body=f"{body} Review it with `maintainer show {plan.id}`.",
+        page=f"/plans/{plan.id}",
+        is_failure=False,
+    )

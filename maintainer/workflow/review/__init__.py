@@ -1,0 +1,1 @@
+"""Plans from the store to a person's decision."""

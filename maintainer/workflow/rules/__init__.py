@@ -1,0 +1,1 @@
+"""A base's decision rules, and their versions."""

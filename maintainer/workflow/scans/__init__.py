@@ -1,0 +1,1 @@
+"""Running scans, and writing their reports."""

@@ -1,0 +1,1 @@
+"""Recordings, artificial cases and biofeedback."""

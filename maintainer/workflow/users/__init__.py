@@ -1,0 +1,1 @@
+"""Who may use the review app and the API."""

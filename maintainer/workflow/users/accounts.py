@@ -1,0 +1,156 @@
+"""Adding, changing and removing users and their tokens. Each change is an audit event."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete
+from sqlmodel import Session, col, select
+
+from maintainer.errors import InputError, NotFoundError, RefusedError, unknown
+from maintainer.store.accounts import Account, SignIn, Token
+from maintainer.store.records import LARGEST_ID
+from maintainer.store.trail import Writer
+from maintainer.workflow.context import Context
+from maintainer.workflow.users.credentials import account_name, digest_of, hashed, new_secret
+
+ROLES = ("engineer", "auditor", "client")
+_NAME = re.compile(r"[^\W_][\w.@+-]{0,99}")
+
+
+@dataclass(frozen=True)
+class TokenInfo:
+    """A token, without its secret."""
+
+    id: int
+    issued: datetime
+    expires: datetime | None
+
+
+@dataclass(frozen=True)
+class UserInfo:
+    """A user. `token` is a secret that was issued just now, and is never shown again."""
+
+    name: str
+    role: str
+    added: datetime
+    tokens: list[TokenInfo]
+    token: str | None = None
+
+
+def list_users(context: Context) -> list[UserInfo]:
+    """Return the users in order of name."""
+    with context.store.reading() as session:
+        accounts = sorted(session.exec(select(Account)), key=lambda account: account.name)
+        return [_described(session, account) for account in accounts]
+
+
+def can_anyone_sign_in(context: Context) -> bool:
+    """Tell whether the workspace has an engineer or an auditor."""
+    return any(user.role != "client" for user in list_users(context))
+
+
+def add_user(context: Context, name: str, role: str, password: str | None = None) -> UserInfo:
+    """Add a person with a password, or a client, which gets a token."""
+    name = account_name(name)
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{name!r} cannot name a user. Use up to 100 letters, digits and . @ + - _, "
+            "starting with a letter or digit."
+        )
+    if role not in ROLES:
+        raise InputError(unknown("role", role, ROLES))
+    if (role == "client") != (password is None):
+        raise InputError("An engineer or auditor needs a password, and a client takes none.")
+    password_hash = None if password is None else hashed(password)
+    with context.writing() as writer:
+        if writer.session.get(Account, name):
+            raise RefusedError(f"There is already a user {name}.")
+        account = Account(name=name, role=role, password_hash=password_hash, added=writer.now)
+        writer.session.add(account)
+        writer.session.flush()
+        writer.log("add user", None, user=name, role=role)
+        token = _issue(writer, account, None) if role == "client" else None
+        return _described(writer.session, account, token)
+
+
+def set_password(context: Context, name: str, password: str) -> UserInfo:
+    """Give a person a new password, and sign them out everywhere."""
+    password_hash = hashed(password)
+    with _changing(context, name) as (writer, account):
+        if account.role == "client":
+            raise RefusedError(f"{account.name} is a client, which has tokens and no password.")
+        account.password_hash = password_hash
+        writer.session.exec(delete(SignIn).where(col(SignIn.account) == account.name))
+        writer.log("set password", None, user=account.name)
+        return _described(writer.session, account)
+
+
+def set_role(context: Context, name: str, role: str) -> UserInfo:
+    """Make an engineer an auditor, or the reverse. It holds from their next request."""
+    if role not in ROLES:
+        raise InputError(unknown("role", role, ROLES))
+    with _changing(context, name) as (writer, account):
+        if "client" in (role, account.role):
+            raise RefusedError("A person cannot become a client, nor a client a person.")
+        writer.log("set role", None, user=account.name, role=role, was=account.role)
+        account.role = role
+        return _described(writer.session, account)
+
+
+def remove_user(context: Context, name: str) -> UserInfo:
+    """Remove a user with their tokens and sign-ins. The trail keeps what they did."""
+    with _changing(context, name) as (writer, account):
+        removed = _described(writer.session, account)
+        for table in (SignIn, Token):
+            writer.session.exec(delete(table).where(col(table.account) == account.name))
+        writer.session.delete(account)
+        writer.log("remove user", None, user=removed.name, tokens=[t.id for t in removed.tokens])
+        return removed
+
+
+def issue_token(context: Context, name: str, days: int | None = None) -> UserInfo:
+    """Give a user one more token, which acts in their name and role."""
+    with _changing(context, name) as (writer, account):
+        expires = None if days is None else writer.now + timedelta(days)
+        return _described(writer.session, account, _issue(writer, account, expires))
+
+
+def revoke_token(context: Context, number: int) -> UserInfo:
+    """End a token at once, and return its user."""
+    with context.writing() as writer:
+        token = writer.session.get(Token, number) if 0 < number <= LARGEST_ID else None
+        if token is None:
+            raise NotFoundError(f"There is no token {number}. `user list` shows them.")
+        writer.session.delete(token)
+        writer.log("revoke token", None, user=token.account, token=number)
+        return _described(writer.session, writer.session.get_one(Account, token.account))
+
+
+@contextmanager
+def _changing(context: Context, name: str) -> Iterator[tuple[Writer, Account]]:
+    with context.writing() as writer:
+        account = writer.session.get(Account, account_name(name))
+        if account is None:
+            raise NotFoundError(unknown("user", name, writer.session.exec(select(Account.name))))
+        yield writer, account
+
+
+def _issue(writer: Writer, account: Account, expires: datetime | None) -> str:
+    secret, number = f"cbm_{new_secret()}", writer.next_id(Token)
+    digest = digest_of(secret)
+    token = Token(
+        id=number, account=account.name, digest=digest, issued=writer.now, expires=expires
+    )
+    writer.session.add(token)
+    until = expires.isoformat(timespec="seconds") if expires else None
+    writer.log("issue token", None, user=account.name, token=number, expires=until)
+    return secret
+
+
+def _described(session: Session, account: Account, token: str | None = None) -> UserInfo:
+    own = session.exec(select(Token).where(Token.account == account.name).order_by(col(Token.id)))
+    tokens = [TokenInfo(one.id, one.issued, one.expires) for one in own]
+    return UserInfo(account.name, account.role, account.added, tokens, token)
