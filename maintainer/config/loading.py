@@ -1,7 +1,7 @@
 """From TOML text to checked settings, with every fault named at once."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -35,6 +35,15 @@ def checked(model: type[Model], values: Mapping[str, Any], source: str) -> Model
         return model.model_validate(values)
     except ValidationError as error:
         raise SettingsError(list_faults(f"Fix {source}", faults_of(model, error))) from None
+
+
+def dotted_items(nested: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each value of nested tables under its whole name, such as `guards.class_floor`."""
+    for name, value in nested.items():
+        if isinstance(value, dict):
+            yield from dotted_items(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
 
 
 def faults_of(model: type[BaseModel], error: ValidationError) -> list[str]:

@@ -21,6 +21,7 @@ Every cell is a string, never null: a format's own mark for a missing value is r
 from maintainer.config import Reading
 from maintainer.formats.admission import admit
 from maintainer.formats.checking import check_definition
+from maintainer.formats.columns import find_column, name_key
 from maintainer.formats.conditions import evaluate_conditions, parse_condition
 from maintainer.formats.guessing import Guess, guess_definition
 from maintainer.formats.readable import write_readable_csv
@@ -43,7 +44,9 @@ __all__ = [
     "checked_file",
     "definition_toml",
     "evaluate_conditions",
+    "find_column",
     "guess_definition",
+    "name_key",
     "parse_condition",
     "read_file",
     "read_records",

@@ -76,7 +76,10 @@ def name_key(name: str) -> str:
 
 
 def find_column(name: str, names: Iterable[str]) -> str | None:
-    """Return the column that `name` means: in any letter case, with spaces or underscores."""
+    """Return the one of `names` that `name` means, or None if none or several could be meant.
+
+    The same spelling wins. Failing that, letter case, then spaces and underscores do not count.
+    """
     known = list(names)
     if name in known:
         return name

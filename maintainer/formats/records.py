@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.config import Reading
+from maintainer.config.loading import dotted_items
 from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, Column, as_text, find_column, matching, name_key
 from maintainer.formats.delimited import joined_lines
@@ -56,7 +57,7 @@ def from_records(records: Sequence[object], name: str) -> CaseFile:
         if not isinstance(record, Mapping):
             raise InputError(f"{name}, case {row + 1}: expected an object of names and values.")
         field = None
-        for field, value in _flattened(record):
+        for field, value in dotted_items(record):
             if field not in fields:
                 check_shape(name, columns=len(fields))
                 fields[field] = [None] * len(records)
@@ -115,14 +116,6 @@ def _with_keys(file: CaseFile, keys: list[str]) -> CaseFile:
     name = next(n for n in ("id", "key", "case key") if not find_column(n, file.columns))
     declared: Notation = {**file.declared, name: {"type": "key"}}
     return replace(file, cells=file.cells.add_column(0, name, ids), declared=declared, key=name)
-
-
-def _flattened(record: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    for field, value in record.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{field}.")
-        else:
-            yield f"{prefix}{field}", value
 
 
 def _merged(fields: dict[str, list[Any]]) -> dict[str, list[Any]]:

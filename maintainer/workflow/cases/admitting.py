@@ -10,17 +10,21 @@ from maintainer import formats
 from maintainer.arrays import Ints, Mask
 from maintainer.config import Definition
 from maintainer.errors import InputError, LimitError
-from maintainer.formats import CaseFile, CaseTable
+from maintainer.formats import CaseFile, CaseTable, arrivals
 from maintainer.formats.columns import as_text
 from maintainer.formats.limits import MAX_CLASSES
 from maintainer.formats.naming import respelled
 from maintainer.formats.typed import category_codes
 from maintainer.store.tombstones import Tombstones
+from maintainer.workflow.bases import scaling
 from maintainer.workflow.bases.revisions import Head
 from maintainer.workflow.cases.origins import origins_of, without_origins
 from maintainer.workflow.context import Context
 
 UNKNOWN = -1
+
+_SAMPLED_RUNS, _RUN_LENGTH = 8, 500
+_LARGE_BASE = 4 * _SAMPLED_RUNS * _RUN_LENGTH
 
 
 def admitted(head: Head, file: CaseFile, taken: pa.Array | None = None) -> CaseTable:
@@ -30,6 +34,33 @@ def admitted(head: Head, file: CaseFile, taken: pa.Array | None = None) -> CaseT
     file = without_origins(file)
     columns, last_id = json.loads(head.base.columns), head.revision.cases
     return formats.admit(file, head.definition, columns=columns, last_id=last_id, taken=taken)
+
+
+def arrival_warnings(context: Context, head: Head, arriving: CaseTable) -> list[str]:
+    """Say what admitted cases bring that the base has not seen. Call it before storing them.
+
+    The lines quote values, so keep them out of the trail, reports and logs.
+    """
+    ranges = scaling.carried(context, head), scaling.ranges(arriving, head.definition)
+    return [
+        *_novelties(context, head, arriving),
+        *arrivals.unlabelled(arriving, head.definition),
+        *arrivals.flattened(*ranges),
+    ]
+
+
+def _novelties(context: Context, head: Head, arriving: CaseTable) -> list[str]:
+    """Compare with a sample first: a large base is loaded only if that leaves a doubt."""
+
+    def beside(numbers: Ints | None) -> list[str]:
+        known = head.snapshot(context, numbers).in_evidence().table
+        return arrivals.novelties(known, arriving, head.definition)
+
+    if head.revision.cases > _LARGE_BASE:
+        starts = np.linspace(1, head.revision.cases - _RUN_LENGTH, _SAMPLED_RUNS, dtype=np.int64)
+        if not beside(np.add.outer(starts, np.arange(_RUN_LENGTH)).ravel()):
+            return []
+    return beside(None)
 
 
 def places_in(known: pa.Array, ids: pa.Array) -> Ints:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from maintainer import formats
-from maintainer.arrays import Ints, Mask
+from maintainer.arrays import Mask
 from maintainer.config import Reading
 from maintainer.errors import InputError, RefusedError
 from maintainer.formats import CaseFile, CaseTable, Notation, arrivals
@@ -24,6 +24,7 @@ from maintainer.workflow.bases.snapshot import load_snapshot
 from maintainer.workflow.cases.admitting import (
     UNKNOWN,
     admitted,
+    arrival_warnings,
     classes_with,
     once_erased,
     places_in,
@@ -34,8 +35,6 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.results import Changed
 
 Source = Path | Sequence[Mapping[str, object]]
-
-_SAMPLED_PLACES, _SAMPLED_RUN = 8, 500
 
 
 def retain(
@@ -72,7 +71,7 @@ def retain_file(
     if not is_new.any():
         return head.unchanged(*notes)
     added = table.take(is_new)
-    notes += _warnings(context, head, added)
+    notes += arrival_warnings(context, head, added)
     revision = add_cases(context, head, added, artificial, reason, digest)
     return changed(head.base, revision, *notes)
 
@@ -135,24 +134,6 @@ def read_for(context: Context, head: Head, source: Source, reading: Reading) -> 
     else:
         file = formats.read_records(source, reading=reading)
     return arrivals.with_omitted(file, columns, head.definition.id)
-
-
-def _warnings(context: Context, head: Head, added: CaseTable) -> list[str]:
-    """Say what is new to the base. A large one is loaded only if a sample leaves a doubt."""
-
-    def beside(numbers: Ints | None) -> list[str]:
-        known = head.snapshot(context, numbers).in_evidence().table
-        return arrivals.novelties(known, added, head.definition)
-
-    starts = np.linspace(1, head.revision.cases - _SAMPLED_RUN, _SAMPLED_PLACES, dtype=np.int64)
-    is_large = head.revision.cases > 4 * _SAMPLED_PLACES * _SAMPLED_RUN
-    is_usual = is_large and not beside(np.add.outer(starts, np.arange(_SAMPLED_RUN)).ravel())
-    ranges = scaling.carried(context, head), scaling.ranges(added, head.definition)
-    return [
-        *([] if is_usual else beside(None)),
-        *arrivals.unlabelled(added, head.definition),
-        *arrivals.flattened(*ranges),
-    ]
 
 
 def _checked(context: Context, head: Head, file: CaseFile) -> CaseTable:
