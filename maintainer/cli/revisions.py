@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -59,12 +59,11 @@ def _as_moment(_ctx: click.Context, _option: click.Parameter, text: str | None) 
 @click.argument("file", type=options.FILE)
 @click.option("--revision", type=int, help="Export this revision, and not the latest.")
 @click.option("--at", metavar="DATE", callback=_as_moment, help="A moment, or a day's end, in UTC.")
+@click.option("--overwrite", is_flag=True, help="Replace FILE even if it is no earlier export.")
 @options.prints_result
-def export(
-    run: Invocation, name: str, file: Path, revision: int | None, at: datetime | None
-) -> None:
+def export(run: Invocation, name: str, file: Path, **given: Any) -> None:
     """Write a revision's active cases, in the format of FILE's extension."""
-    run.print(run.workspace().export(name, file, revision=revision, at=at), _print_export)
+    run.print(run.workspace().export(name, file, **given), _print_export)
 
 
 @click.command()
@@ -88,7 +87,9 @@ def publish(run: Invocation, names: tuple[str, ...]) -> None:
         for one in outcomes
         if not one.error
     ]
-    run.print(outcomes, lambda _: say(*(lines if outcomes else ["No such base has a target."])))
+    run.print(
+        outcomes, lambda _: say(*(lines if outcomes else ["There is no target to publish to."]))
+    )
     if failed := [f"{one.base} is not published. {one.message}" for one in outcomes if one.error]:
         raise MaintainerError("\n".join(failed))
 

@@ -43,6 +43,7 @@ def demo(run: Invocation) -> None:
 @options.roles
 @options.aims
 @click.option("--report", type=options.FILE, help="The report's file; by default beside OUT.")
+@click.option("--overwrite", is_flag=True, help="Replace files that are not from an earlier run.")
 @options.reading
 @options.prints_result
 def reduce(run: Invocation, source: Path, output: Path, **given: Any) -> None:

@@ -1,6 +1,6 @@
 """Reports and their index, from values to bytes. The caller stores them, and tells the time."""
 
-from maintainer.render.exports import changes_csv, report_json
+from maintainer.render.exports import change_columns, report_json
 from maintainer.render.index import Decision, IndexEntry, index_html
 from maintainer.render.page import report_html
 from maintainer.render.report import HealthPoint, NotDue, Planned, Provenance, Report, Usage
@@ -14,7 +14,7 @@ __all__ = [
     "Provenance",
     "Report",
     "Usage",
-    "changes_csv",
+    "change_columns",
     "index_html",
     "report_html",
     "report_json",

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from pydantic_core import to_json
@@ -56,17 +54,11 @@ def _named(health: Health) -> list[int]:
     return sorted({suspect.case for suspect in health.suspects}.union(*groups))
 
 
-def changes_csv(report: Report) -> bytes:
-    """Return one row a change; only the header where nothing changes or nothing was planned."""
-    from maintainer.formats import write_readable_csv  # the index needs no pyarrow
-
-    columns: dict[str, Column] = {name: [] for name in CSV_COLUMNS}
-    if isinstance(report.outcome, Planned):
-        columns = dict(zip(CSV_COLUMNS, _columns(report.outcome.changes, report.ids), strict=True))
-    with TemporaryDirectory() as folder:
-        draft = Path(folder, "changes.csv")
-        write_readable_csv(draft, columns)
-        return draft.read_bytes()
+def change_columns(report: Report) -> dict[str, Column]:
+    """Return the CSV's columns, with one row a change. They are empty where nothing was planned."""
+    if not isinstance(report.outcome, Planned):
+        return {name: [] for name in CSV_COLUMNS}
+    return dict(zip(CSV_COLUMNS, _columns(report.outcome.changes, report.ids), strict=True))
 
 
 def _columns(changes: Changes, ids: Mapping[int, str] | None) -> list[Column]:

@@ -217,12 +217,21 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         return diff(self.context, name, first, second)
 
     def export(
-        self, name: str, file: File, *, revision: int | None = None, at: datetime | None = None
+        self,
+        name: str,
+        file: File,
+        *,
+        revision: int | None = None,
+        at: datetime | None = None,
+        overwrite: bool = False,
     ) -> results.Exported:
-        """Write a revision's active cases, in the format that the file's extension gives."""
+        """Write a revision's active cases, in the format that the file's extension gives.
+
+        Without `overwrite`, only an empty file or an earlier export is replaced.
+        """
         from maintainer.workflow.exchange.exporting import export
 
-        return export(self.context, name, Path(file), revision, at)
+        return export(self.context, name, Path(file), revision, at, overwrite=overwrite)
 
     def revert(self, name: str, revision: int, *, reason: str = "") -> results.Changed:
         """Retire just the cases that an earlier revision had retired."""

@@ -119,6 +119,7 @@ def test_every_result_prints_for_people_and_as_json(run, scanned, tmp_path, as_j
         ("protect clinic --where 'temp hot'", "Cannot read the condition"),
         ("export clinic out.doc", "Unknown extension"),
         ("export clinic nowhere/out.csv", "no folder"),
+        ("export clinic in.csv", "add --overwrite"),
         ("revert clinic 7", "has no revision 7"),
         ("reduce in.csv in.csv", "would replace in.csv"),
         ("reduce in.csv out.csv --policy en", "Did you mean 'enn'"),
@@ -193,6 +194,20 @@ def test_reduce_keeps_row_order_and_names_cases_by_their_ids(run, tmp_path):
     assert kept == [case for case in cases if f"\n{case['id']}," not in changes]
     assert 0 < len(kept) == result["after"] < 60
     assert not (tmp_path / "ws").exists()
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.report.html", "out.report.figures.json"])
+def test_reduce_replaces_its_earlier_files_but_no_others_unasked(run, tmp_path, name):
+    write_cases(tmp_path / "in.csv", patients(6))
+    (tmp_path / name).write_text("my only copy")
+
+    assert f"{name} exists" in run("reduce in.csv out.csv", exits=1).stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"in.csv", name}
+    assert (tmp_path / name).read_text() == "my only copy"
+
+    run("reduce in.csv out.csv --overwrite")
+    run("reduce in.csv out.csv")
+    assert read_cases(tmp_path / "out.csv") == patients(6)
 
 
 def test_a_blocked_reduce_writes_its_report_and_no_cases(run, tmp_path):

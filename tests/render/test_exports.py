@@ -1,23 +1,28 @@
 """The JSON and the CSV beside a report."""
 
 import csv
-import io
 import json
 
 import pytest
 from sample_reports import findings, report, survey
 
+from maintainer.formats import write_readable_csv
 from maintainer.plan.findings import Findings
-from maintainer.render import NotDue, changes_csv, report_json
+from maintainer.render import NotDue, change_columns, report_json
 
 HEADER = "case,change,label,role,doubt,reason,stand_in_1,stand_in_2,stand_in_3"
 
 
-def rows(value):
-    return list(csv.reader(io.StringIO(changes_csv(value).decode("utf-8-sig"))))
+@pytest.fixture
+def rows(tmp_path):
+    def written(value):
+        write_readable_csv(tmp_path / "changes.csv", change_columns(value))
+        return list(csv.reader((tmp_path / "changes.csv").read_text("utf-8-sig").splitlines()))
+
+    return written
 
 
-def test_the_csv_holds_every_change_in_the_plans_order():
+def test_the_csv_holds_every_change_in_the_plans_order(rows):
     header, *changes = rows(report(findings(removals=2999, restorations=1)))
 
     assert header == HEADER.split(",")
@@ -26,7 +31,7 @@ def test_the_csv_holds_every_change_in_the_plans_order():
     assert changes[-1][1] == "restore"
 
 
-def test_labels_and_ids_that_look_like_formulas_stay_text():
+def test_labels_and_ids_that_look_like_formulas_stay_text(rows):
     ids = {8: "007", 9: 'a,"b"', 11: "@SUM(A1)"}
 
     _, change = rows(report(findings(["=1+1"], removals=1), ids=ids))
@@ -43,7 +48,7 @@ def test_labels_and_ids_that_look_like_formulas_stay_text():
         report(outcome=NotDue(survey(), "Not due.")),
     ],
 )
-def test_no_change_gives_the_header_alone(value):
+def test_no_change_gives_the_header_alone(rows, value):
     assert rows(value) == [HEADER.split(",")]
 
 

@@ -1,3 +1,7 @@
+import os
+import re
+import zipfile
+
 import pytest
 from clinic import edit_definition, events, exported, patients, read_cases, write_cases
 
@@ -67,3 +71,45 @@ def test_nothing_is_written_over_a_source_or_the_workspace(imported, tmp_path, t
     with pytest.raises(InputError, match="the source of clinic"):
         imported.export("clinic", source)
     assert read_cases(source) == patients(3)
+
+
+def test_a_first_publish_leaves_someone_elses_file_alone(imported, tmp_path):
+    target = write_cases(tmp_path / "served.csv", patients(3, 90))
+    edit_definition(imported, target={"file": str(target)})
+
+    assert "left alone" in imported.publish()[0].error
+    assert read_cases(target) == patients(3, 90)
+
+    target.write_text("")
+    assert imported.publish()[0].status == "published"
+    (tmp_path / "served.csv.scaling.json").unlink()
+    imported.retain("clinic", patients(1, 60))
+    assert read_cases(target) == [*patients(60), *patients(1, 60)]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "arff", "xlsx", "parquet"])
+def test_an_export_replaces_an_earlier_one_but_no_other_file_unasked(imported, tmp_path, suffix):
+    file = tmp_path / f"out.{suffix}"
+    file.write_text("my only copy")
+    with pytest.raises(InputError, match="--overwrite"):
+        imported.export("clinic", file)
+    assert file.read_text() == "my only copy"
+
+    imported.export("clinic", file, overwrite=True)
+    assert imported.export("clinic", file).cases == 60
+
+
+def test_an_export_that_was_edited_since_is_left_alone(imported, tmp_path):
+    text = imported.export("clinic", tmp_path / "out.csv").file
+    os.utime(text, (0, text.stat().st_mtime + 60))
+    saved = tmp_path / "saved.xlsx"
+    with (
+        zipfile.ZipFile(imported.export("clinic", tmp_path / "out.xlsx").file) as old,
+        zipfile.ZipFile(saved, "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"(:modified [^>]*>)\d+", rb"\g<1>2999", old.read(name)))
+
+    for file in (text, saved):
+        with pytest.raises(InputError, match="left alone"):
+            imported.export("clinic", file)

@@ -23,15 +23,23 @@ from maintainer.workflow.bases.snapshot import load_snapshot
 from maintainer.workflow.cases.origins import with_origins
 from maintainer.workflow.context import Context
 from maintainer.workflow.exchange import links
+from maintainer.workflow.exchange.overwriting import is_export, require_replaceable
 from maintainer.workflow.results import Exported
 
 
 def export(
-    context: Context, name: str, target: Path, number: int | None, at: datetime | None
+    context: Context,
+    name: str,
+    target: Path,
+    number: int | None,
+    at: datetime | None,
+    *,
+    overwrite: bool,
 ) -> Exported:
     """Write the cases that were active at a revision or moment."""
     formats.check_target(target)
     links.require_writable(context, target)
+    require_replaceable(target, is_export, overwrite=overwrite)
     if number is not None and at is not None:
         raise InputError("Give a revision or a date, not both.")
     if at is not None and at.tzinfo is None:

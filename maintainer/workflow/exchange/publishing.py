@@ -66,20 +66,34 @@ def _publish(context: Context, base: Base, target: Target) -> Published:
     name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
     with context.store.reading() as session:
         revision = records.latest_revision(session, base.id)
-        if _holds(context, target, session.get(Publication, base.id), revision):
-            return Published(base.name, "current", revision.number)
+        last = session.get(Publication, base.id)
+    if _holds(context, target, last, revision):
+        return Published(base.name, "current", revision.number)
     if why := links.why_not_target(context, base.name, target):
         raise LinkError(why)
     context.progress(f"Publishing {base.name}", 0, 0)
     if target.table:
         _replace_table(context, base, revision, target, target.table)
     elif isinstance(place, Path):
+        if last is None or last.target != name:
+            _require_free(place.resolve())
         _replace_file(context, base, revision, place.resolve())
     with context.writing() as writer:
         done = Publication(base_id=base.id, target=name, revision=revision.number, at=writer.now)
         writer.session.merge(done)
         writer.log("publish", base.name, revision=revision.number, target=name)
     return Published(base.name, "published", revision.number)
+
+
+def _require_free(file: Path) -> None:
+    """Refuse a first publish that would replace someone else's file."""
+    from maintainer.workflow.exchange.overwriting import is_export, may_replace
+
+    if not may_replace(file, is_export):
+        raise LinkError(
+            f"The target {file} exists and was not published from this base, so it is left alone. "
+            "Move it away or empty it, or name another."
+        )
 
 
 def _replace_file(context: Context, base: Base, revision: Revision, file: Path) -> None:

@@ -1,16 +1,18 @@
 """Whether a scan plans afresh. The record often settles it, and then no case is loaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from sqlmodel import Session
 
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
-from maintainer.config import Definition
+from maintainer.config import Definition, Objective
 from maintainer.plan.figures import Standing
+from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.store import records
 from maintainer.store.changes import read_changes
 from maintainer.store.numbersets import unpack_numbers
@@ -36,6 +38,14 @@ class Request:
     objective: str | None = None
     if_due: bool = False
     cluster: str | None = None  # the Dask scheduler that does the work; no bearing on the plan
+
+    def checked(self, own_policies: Path | None) -> "Request":
+        """Refuse an unknown policy or objective. Return the objective in its usual spelling."""
+        if self.policy is not None:
+            find_policy(load_catalogue(own_policies), self.policy)
+        if self.objective is None:
+            return self
+        return replace(self, objective=str(Objective.parse(self.objective)))
 
     def applied_to(self, definition: Definition) -> Definition:
         """Return the settings to scan with."""

@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
-from pathlib import PurePath, PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +13,7 @@ from sqlmodel import Session
 
 from maintainer.cases import Evidence
 from maintainer.config import Definition
+from maintainer.errors import WriteError
 from maintainer.plan.survey import HealthCounts
 from maintainer.store import records
 from maintainer.store.database import StoreError
@@ -33,12 +34,16 @@ def report_files(page: str) -> list[str]:
     return [str(PurePosixPath(page).with_suffix(suffix)) for suffix in (".html", ".json", ".csv")]
 
 
-def rendered(report: "Report", json_file: PurePath, csv_file: PurePath) -> list[bytes]:
-    """Return the contents of a report's page, figures and list of changes."""
-    from maintainer import render
+def write_report(report: "Report", page: Path, figures: Path, changes: Path) -> None:
+    """Write a report's three files. The figures come last, so that no other is newer."""
+    from maintainer import formats, render
 
-    page = render.report_html(report, json_name=json_file.name, csv_name=csv_file.name)
-    return [page, render.report_json(report), render.changes_csv(report)]
+    write_private(page, render.report_html(report, json_name=figures.name, csv_name=changes.name))
+    try:
+        formats.write_readable_csv(changes, render.change_columns(report))
+    except OSError as error:
+        raise WriteError(f"Cannot write {changes}: {error.strerror}.") from None
+    write_private(figures, render.report_json(report))
 
 
 @contextmanager
@@ -47,18 +52,17 @@ def report_on_disk(
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Write a report, and yield its path and seals. A refusal in the block removes it again."""
     page = f"{report.base}/{report.time:%Y-%m-%d}-{name}.html"
-    paths = report_files(page)
-    files = [context.layout.reports / path for path in paths]
-    seals = {}
+    files = {file_seal_name(path): context.layout.reports / path for path in report_files(page)}
     try:
-        for path, file, content in zip(paths, files, rendered(report, *files[1:]), strict=True):
-            write_private(file, content)
-            seals[file_seal_name(path)] = hashlib.sha256(content).hexdigest()
-        yield page, seals
+        write_report(report, *files.values())
+        yield (
+            page,
+            {seal: hashlib.sha256(file.read_bytes()).hexdigest() for seal, file in files.items()},
+        )
     except StoreError:  # a commit whose answer was lost may have sealed the files
         raise
     except Exception:
-        for file in files:
+        for file in files.values():
             file.unlink(missing_ok=True)
         raise
 

@@ -5,9 +5,7 @@ import traceback
 from dataclasses import replace
 from datetime import datetime
 
-from maintainer.config import Objective
 from maintainer.errors import ClusterError, RefusedError, SettingsError
-from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.store import records
 from maintainer.store.outside import LinkError
 from maintainer.store.tables import Base, Run
@@ -28,10 +26,7 @@ _log = logging.getLogger(__name__)
 
 def scan_bases(context: Context, names: list[str], request: Request) -> list[Scanned]:
     """Scan the named bases, or all. One base's failure is recorded and stops no other."""
-    if request.policy is not None:
-        find_policy(load_catalogue(context.layout.policies), request.policy)
-    if request.objective is not None:
-        request = replace(request, objective=str(Objective.parse(request.objective)))
+    request = request.checked(context.layout.policies)
     with context.store.reading() as session:
         bases = records.bases_named(session, names)
     return [_scan_in_turn(context, base, request) for base in bases]
