@@ -78,6 +78,7 @@ def biofeedback(run: Invocation, first: Path, training: Path, **given: Any) -> N
     is_live = training == Path("-")
     source = click.open_file("-", encoding="utf-8", errors="replace") if is_live else training
     session = run.workspace().biofeedback(first, source, **given)
+    say(*session.notes, err=True)
     diagnosis = {"diagnosis": session.diagnosis, "levels": session.levels}
     _print_now(run, diagnosis, f"Diagnosis: {_worded(session.diagnosis)}")
     for period in session.periods:
@@ -85,7 +86,7 @@ def biofeedback(run: Invocation, first: Path, training: Path, **given: Any) -> N
 
 
 def _print_now(run: Invocation, result: object, line: str) -> None:
-    """Print a line a result, so that a reader of the JSON need not wait for the end."""
+    """Print each result as one line, so that a reader of the JSON need not wait for the end."""
     from pydantic_core import to_jsonable_python
 
     run.progress.stop()

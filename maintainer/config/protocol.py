@@ -1,10 +1,13 @@
 """How a temperature recording is taken, checked and turned into a case."""
 
+from importlib.resources import files
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from maintainer.config.loading import Settings
+from maintainer.config.loading import Settings, checked, parse_toml
+from maintainer.errors import SettingsError
 
 TimeUnit = Literal["milliseconds", "seconds", "minutes"]
 TemperatureUnit = Literal["celsius", "fahrenheit"]
@@ -24,6 +27,8 @@ class Limits(Settings):
 
     plausible: tuple[float, float] = (18, 40)
     fastest_change: float = Field(default=1, gt=0)  # degrees a second
+    largest_swing: float = Field(default=4, gt=0)  # degrees within a minute
+    longest_still: float = Field(default=90, gt=0)  # seconds at one value; more for a coarse sensor
     largest_gap: float = Field(default=15, ge=0)  # seconds
     most_missing: float = Field(default=0.1, ge=0, le=1)  # the share of the time in gaps
     spare_minutes: float = Field(default=5, ge=0)  # how far it may run past the last step
@@ -35,7 +40,7 @@ class Limits(Settings):
         return self
 
 
-class Step(Settings):
+class ProtocolStep(Settings):
     """A stretch of the protocol. Each minute gives an angle, unless `angles` names some."""
 
     name: str = Field(min_length=1)
@@ -59,7 +64,7 @@ class Step(Settings):
         return [] if self.baseline else list(range(1, self.minutes + 1))
 
 
-class Training(Settings):
+class TrainingTimes(Settings):
     """Biofeedback training, in minutes: advice comes once a `period`."""
 
     period: int = Field(default=2, ge=1)
@@ -69,7 +74,7 @@ class Training(Settings):
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:
         if not self.period <= self.shortest <= self.longest:
-            raise ValueError("period, shortest and longest must not fall, in that order")
+            raise ValueError("period must be at most shortest, and shortest at most longest")
         if self.shortest % self.period or self.longest % self.period:
             raise ValueError("shortest and longest must be whole periods")
         return self
@@ -79,10 +84,10 @@ class Protocol(Settings):
     """The contents of a protocol file."""
 
     description: str = ""
-    steps: tuple[Step, ...] = Field(min_length=1)
+    steps: tuple[ProtocolStep, ...] = Field(min_length=1)
     sensor: Sensor = Sensor()
     limits: Limits = Limits()
-    training: Training = Training()
+    training: TrainingTimes = TrainingTimes()
 
     @model_validator(mode="after")
     def _gives_an_angle(self) -> Self:
@@ -108,3 +113,15 @@ class Protocol(Settings):
             for number, (step, start) in enumerate(zip(self.steps, self.starts, strict=True), 1)
             for minute in step.measured
         }
+
+
+def load_protocol(path: Path | None = None) -> Protocol:
+    """Return the protocol in a TOML file or, with none, the shipped 15-minute one."""
+    source = path or files("maintainer.data") / "stress-protocol.toml"
+    try:
+        text = source.read_text("utf-8")
+    except OSError as error:
+        raise SettingsError(f"Cannot read {source}: {error.strerror}.") from None
+    except UnicodeError:
+        raise SettingsError(f"Cannot read {source}: save it as UTF-8.") from None
+    return checked(Protocol, parse_toml(text, source.name), source.name)

@@ -16,8 +16,8 @@ Training, where `advise` takes a case's features and returns whatever retrieval 
 `maintainer.signals.simulation` makes the recordings behind the example bases.
 """
 
+from maintainer.config.protocol import load_protocol
 from maintainer.signals.features import Profile, Slope, measure
-from maintainer.signals.protocols import load_protocol
 from maintainer.signals.reading import read_recording
 from maintainer.signals.recording import Recording, Sample
 from maintainer.signals.stream import stream_samples

@@ -49,7 +49,7 @@ def _clock_times(texts: pa.Array) -> Floats:
 
 
 def _timestamps(texts: pa.Array, notation: ColumnNotation) -> Floats:
-    """Where 01/02 could be either day, take the reading in which midnight skips no month."""
+    """Where 01/02 could be either day, take the order that makes the recording shortest."""
     orders = [notation["dates"]] if "dates" in notation else ["day-first", "month-first"]
     readings = [parse_dates(texts, order, notation.get("pattern")) for order in orders]
     days = min(readings, key=lambda days: float(np.nansum(np.abs(np.diff(days)))))

@@ -4,9 +4,13 @@ import numpy as np
 
 from maintainer.config.protocol import Limits, Protocol
 from maintainer.errors import InputError
-from maintainer.signals.recording import Recording, clock
+from maintainer.signals.recording import Recording, clock, from_fahrenheit
 
 _UNIT_HINT = "If its times are not in seconds, name their unit in the header, as in 'time (ms)'."
+_FAR_TOO_SHORT = 1 / 30  # of the protocol's length; minutes read as seconds give 1 / 60
+_SWING_STARTS = 10  # seconds between the starts of the minutes whose swing is checked
+# A sensor whose steps are coarser than this, in °C, may rest longer on one value in proportion.
+_FINE_STEP, _MOST_COARSENESS = 0.02, 5
 
 
 def check_length(recording: Recording, protocol: Protocol) -> None:
@@ -14,7 +18,7 @@ def check_length(recording: Recording, protocol: Protocol) -> None:
     needed = 60 * protocol.minutes
     lengths = f"it lasts {clock(recording.duration)}, and the protocol takes {clock(needed)}"
     if not recording.reaches(needed):
-        hint = f" {_UNIT_HINT}" if recording.duration < needed / 30 else ""
+        hint = f" {_UNIT_HINT}" if recording.duration < needed * _FAR_TOO_SHORT else ""
         raise InputError(f"{recording.name} is too short: {lengths}.{hint}")
     if recording.duration - recording.interval > needed + 60 * protocol.limits.spare_minutes:
         raise InputError(
@@ -26,8 +30,10 @@ def check_stretch(recording: Recording, start: float, end: float, limits: Limits
     """Refuse a stretch that is too gappy or implausible."""
     if fault := _gap_fault(recording, start, end, limits):
         raise InputError(f"{recording.name} is too gappy: {fault}.")
-    if fault := _value_fault(recording.between(start, end), limits):
-        raise InputError(f"{recording.name} is implausible: {fault}.")
+    stretch = recording.between(start, end)
+    for check in (_range_fault, _jump_fault, _swing_fault, _stuck_fault):
+        if fault := check(stretch, limits):
+            raise InputError(f"{recording.name} is implausible: {fault}.")
 
 
 def _gap_fault(recording: Recording, start: float, end: float, limits: Limits) -> str | None:
@@ -44,20 +50,56 @@ def _gap_fault(recording: Recording, start: float, end: float, limits: Limits) -
     return None
 
 
-def _value_fault(stretch: Recording, limits: Limits) -> str | None:
-    seconds, celsius, (low, high) = stretch.seconds, stretch.celsius, limits.plausible
-    if (outside := (celsius < low) | (celsius > high)).any():
-        at = outside.argmax()
-        fault = f"it reads {celsius[at]:g} °C at {clock(seconds[at])}, outside {low:g} to {high:g}"
-        if low <= (np.median(celsius) - 32) / 1.8 <= high:
-            fault += ". If that is Fahrenheit, say so in the header, as in 'temperature (F)'"
-        return fault
+def _range_fault(stretch: Recording, limits: Limits) -> str | None:
+    celsius, (low, high) = stretch.celsius, limits.plausible
+    if not (outside := (celsius < low) | (celsius > high)).any():
+        return None
+    at = outside.argmax()
+    fault = (
+        f"it reads {celsius[at]:g} °C at {clock(stretch.seconds[at])}, outside {low:g} to {high:g}"
+    )
+    if low <= np.median(from_fahrenheit(celsius)) <= high:
+        fault += ". If that is Fahrenheit, say so in the header, as in 'temperature (F)'"
+    return fault
+
+
+def _jump_fault(stretch: Recording, limits: Limits) -> str | None:
+    seconds, celsius = stretch.seconds, stretch.celsius
     # Over less than a second, the sensor's noise would look like speed.
     speeds = np.abs(np.diff(celsius)) / np.maximum(np.diff(seconds), 1)
-    if speeds.max(initial=0) > limits.fastest_change:
-        at = speeds.argmax()
-        jump = f"from {celsius[at]:g} to {celsius[at + 1]:g} °C at {clock(seconds[at + 1])}"
-        return f"it jumps {jump}. The sensor may have slipped"
-    if len(celsius) > 1 and not np.ptp(celsius):
-        return f"it stays at exactly {celsius[0]:g} °C. The sensor may be stuck"
+    if speeds.max(initial=0) <= limits.fastest_change:
+        return None
+    at = speeds.argmax()
+    jump = f"from {celsius[at]:g} to {celsius[at + 1]:g} °C at {clock(seconds[at + 1])}"
+    return f"it jumps {jump}. The sensor may have slipped"
+
+
+def _swing_fault(stretch: Recording, limits: Limits) -> str | None:
+    """A loose sensor nears the room's temperature smoothly, but faster than a finger can."""
+    for start in np.arange(stretch.seconds[0], stretch.seconds[-1], _SWING_STARTS):
+        minute = stretch.between(start, start + 60)
+        if len(minute) and (swing := np.ptp(minute.celsius)) > limits.largest_swing:
+            return (
+                f"it swings by {swing:.1f} °C from {clock(start)} to {clock(start + 60)}. "
+                "The sensor may have come off"
+            )
     return None
+
+
+def _stuck_fault(stretch: Recording, limits: Limits) -> str | None:
+    seconds, celsius = stretch.seconds, stretch.celsius
+    steps = np.abs(np.diff(celsius))
+    changes = np.flatnonzero(steps)
+    firsts, lasts = np.append(0, changes + 1), np.append(changes, len(steps))
+    longest = (seconds[lasts] - seconds[firsts]).argmax()
+    since, until = seconds[firsts[longest]], seconds[lasts[longest]]
+    allowed = 0.0  # where it never changes
+    if len(changes):
+        coarseness = np.clip(steps[changes].min() / _FINE_STEP, 1, _MOST_COARSENESS)
+        allowed = limits.longest_still * coarseness
+    if until - since <= allowed:
+        return None
+    return (
+        f"it stays at exactly {celsius[firsts[longest]]:g} °C from {clock(since)} to "
+        f"{clock(until)}. The sensor may be stuck"
+    )

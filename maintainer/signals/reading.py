@@ -28,14 +28,14 @@ def read_recording(path: Path, protocol: Protocol, reading: Reading | None = Non
     names = list(file.columns)
     units = [file.units.get(name, "") for name in names]
     header = read_header(names, protocol.sensor, file.name, units)
-    time, heat = names[header.time], names[header.temperature]
+    time, temperature = names[header.time], names[header.temperature]
     notation = settle_notation(file).get(time, {})
     seconds = parse_times(file.columns[time], notation, header.seconds_per_unit)
-    values, faulty = parse_temperatures(file.columns[heat])
+    values, faulty = parse_temperatures(file.columns[temperature])
     faults = [
         *file.faults,
         *_cell_faults(file, time, np.isnan(seconds), "time"),
-        *_cell_faults(file, heat, faulty, "temperature"),
+        *_cell_faults(file, temperature, faulty, "temperature"),
     ]
     if faults:
         worded = [f"{file.unit} {line}: {fault}." for line, fault in sorted(faults)]
@@ -44,9 +44,9 @@ def read_recording(path: Path, protocol: Protocol, reading: Reading | None = Non
     seconds, celsius = (seconds - seconds.min()).round(6)[order], header.celsius(values)[order]
     known = ~np.isnan(celsius)
     if not known.any():
-        raise InputError(f"{file.name}: column {heat!r} holds no temperatures.")
+        raise InputError(f"{file.name}: column {temperature!r} holds no temperatures.")
     unit = "Fahrenheit" if header.fahrenheit else "Celsius"
-    notes = (*file.notes, f"Time: {time!r}. Temperature: {heat!r}, in {unit}.")
+    notes = (*file.notes, f"Time: {time!r}. Temperature: {temperature!r}, in {unit}.")
     return Recording(file.name, seconds[known], celsius[known], notes)
 
 

@@ -45,7 +45,7 @@ class Recording:
         return replace(self, seconds=self.seconds[rows], celsius=self.celsius[rows])
 
     def gaps(self, start: float, end: float) -> Floats:
-        """Return where each stretch without its samples starts and ends: gaps by 2."""
+        """Return a row for each stretch without its samples: when it starts, and when it ends."""
         seconds = self.between(start, end).seconds
         due, came = np.append(start, seconds + self.interval), np.append(seconds, end)
         missed = came - due > max(JITTER, self.interval / 2)
@@ -53,7 +53,7 @@ class Recording:
 
     def samples(self) -> Iterator[Sample]:
         """Replay it as a stream."""
-        yield 0.0, np.nan  # the start, where the first samples were missed
+        yield 0.0, np.nan  # marks the start, in case the first samples were missed
         yield from zip(self.seconds.tolist(), self.celsius.tolist(), strict=True)
 
 
@@ -61,3 +61,8 @@ def clock(seconds: float) -> str:
     """Spell a time into a recording as minutes and seconds."""
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes}:{rest:02}"
+
+
+def from_fahrenheit(degrees: Floats) -> Floats:
+    """Convert to Celsius, without the rounding error that would show in messages."""
+    return ((degrees - 32) / 1.8).round(6)

@@ -11,12 +11,15 @@ import pyarrow as pa
 from maintainer.config.protocol import Protocol
 from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, Column
+from maintainer.formats.grid import placed_names
 from maintainer.formats.quantities import shown
 from maintainer.signals.cells import parse_temperatures, parse_times
 from maintainer.signals.header import Header, is_units, read_header
 from maintainer.signals.recording import Sample
 
+# Plain numbers skip the column parsers, which are too slow to keep up with a fast sensor.
 _PLAIN = re.compile(r"-?\d{1,18}(?:[.,]\d+)?")
+_SEPARATORS = "\t;,"  # the first that a line holds wins, for a comma may be decimal
 _LONGEST_LINE = 10_000
 
 
@@ -34,7 +37,7 @@ def stream_samples(
     for place, cells in _rows(lines, name):
         if header is None:
             width, named = len(cells), not any(cell[:1].isdigit() for cell in cells)
-            names = cells if named else [f"column_{at + 1}" for at in range(width)]
+            names = cells if named else placed_names(width)
             header = read_header(names, protocol.sensor, name)
             if named:
                 continue
@@ -55,8 +58,8 @@ def _rows(lines: Iterable[str], name: str) -> Iterator[tuple[str, list[str]]]:
         text, place = line.strip("\ufeff \r\n"), f"{name}, line {number}"
         if len(text) > _LONGEST_LINE or "\r" in text or "\n" in text:
             raise InputError(f"{place}, is not one sample. Send each on a line of its own.")
-        if text.strip() and not text.startswith("#"):
-            separator = separator or next((mark for mark in "\t;," if mark in text), " ")
+        if text.strip(f"{_SEPARATORS} ") and not text.startswith("#"):
+            separator = separator or next((mark for mark in _SEPARATORS if mark in text), " ")
             cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
             yield place, [cell.strip() for cell in cells]
 

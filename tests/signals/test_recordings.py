@@ -9,10 +9,11 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maintainer.config.protocol import Sensor
+from maintainer.config.protocol import Limits, Sensor
 from maintainer.errors import InputError, SettingsError
 from maintainer.render.recording import recording_svg
 from maintainer.signals import Recording, load_protocol, measure, read_recording, stream_samples
+from maintainer.signals.simulation import simulate_person
 
 PROTOCOL = load_protocol()
 SECONDS = np.arange(0, 900, 3.0)
@@ -121,6 +122,8 @@ def test_the_protocol_may_declare_a_unit_but_not_contradict_the_header(tmp_path)
         (["time,temp", *rows(heat=lambda _: "NA")], "holds no temperatures"),
         (["sample,temp", *rows()], "needs one column of times"),
         (["time,room temp", *rows()], "one of finger temperatures"),
+        (["time,humidity", *rows()], "one of finger temperatures"),
+        (["time,temp,skin level", *(f"{row},30" for row in rows())], "temperature_column"),
         (["time,temp 1,temp 2", *(f"{row},30" for row in rows())], "temperature_column"),
         (["time,temp", *rows()[::40], "900,33"], "too few samples for a slope"),
     ],
@@ -133,8 +136,9 @@ def test_an_unfit_recording_is_refused_with_the_reason(tmp_path, lines, reason):
 def test_the_shipped_protocol_gives_twelve_angles_and_five_temperatures():
     seconds = np.arange(3600) / 4
     celsius = np.interp(seconds / 60, [0, 3, 4, 5, 6, 15], [30, 30, 31, 31, 30.5, 30.5])
+    noiseless = PROTOCOL.model_copy(update={"limits": Limits(longest_still=600)})
 
-    features = measure(Recording("made", seconds, celsius), PROTOCOL).features
+    features = measure(Recording("made", seconds, celsius), noiseless).features
 
     assert list(features.values()) == [45, 0, -26.57, *[0] * 9, 30, 30.5, 30, 31, 1]
     assert list(features)[:3] == ["step2_part1", "step2_part2", "step3_part1"]
@@ -200,3 +204,43 @@ def test_a_row_of_unknown_or_contrary_units_is_refused(tmp_path, head):
         read_recording(saved(tmp_path, [*head, *rows()]), PROTOCOL)
     with pytest.raises(InputError, match="the unit under"):
         streamed([*head, *rows()])
+
+
+def simulated(seed=1):
+    recording = simulate_person("normal", seed).recording
+    return recording.seconds, recording.celsius.copy()
+
+
+def test_a_sensor_that_falls_off_and_cools_to_the_room_gives_no_case():
+    seconds, celsius = simulated()
+    celsius = 22 + (celsius - 22) * np.exp(-(seconds - 600).clip(0) / 30)
+
+    with pytest.raises(InputError, match=r"swings by .* to 10:30. The sensor may have come off"):
+        measure(Recording("loose", seconds, celsius), PROTOCOL)
+
+
+def test_a_sensor_that_sticks_for_two_minutes_gives_no_case():
+    seconds, celsius = simulated()
+    celsius[seconds >= 780] = celsius[seconds >= 780][0]
+
+    with pytest.raises(InputError, match=r"stays at exactly .* to 15:00. The sensor may be stuck"):
+        measure(Recording("stuck", seconds, celsius), PROTOCOL)
+
+
+def test_a_sensor_that_reads_only_tenths_is_not_taken_for_stuck():
+    for seed in range(20):
+        seconds, celsius = simulated(seed)
+        coarse = Recording("coarse", seconds[::4], celsius[::4].round(1))
+
+        assert len(measure(coarse, PROTOCOL).slopes) == 12
+
+
+@pytest.mark.parametrize("other", ["skin conductance", "Finger pulse", "Temp (room)"])
+def test_another_signal_is_not_taken_for_the_temperature(tmp_path, other):
+    lines = [f"{other},time,temperature", *(f"2{n % 9},{row}" for n, row in enumerate(rows()))]
+
+    assert read_recording(saved(tmp_path, lines), PROTOCOL).celsius == pytest.approx(CELSIUS)
+
+
+def test_a_stream_passes_over_rows_of_empty_cells():
+    assert list(stream_samples(["0,30", ",", "1,31"], PROTOCOL)) == [(0, 30), (1, 31)]

@@ -97,6 +97,17 @@ def test_a_stream_and_a_file_get_the_same_advice_and_a_gap_gets_none(run, space)
     assert [bool(period["advice"]) for period in periods] == [True, False, True]
 
 
+def test_biofeedback_says_what_it_left_out_of_the_first_recording(run, space):
+    Path("long.csv").write_text(
+        RECORDING.read_text() + "".join(f"{s},25\n" for s in range(900, 960))
+    )
+
+    told = run("biofeedback", "long.csv", "--json", input="".join(WARMING)).stderr
+
+    assert "long.csv: No signal from 12:51 to 12:57." in told
+    assert "long.csv: Left out: 15:00 to 16:00" in told
+
+
 def test_a_scan_of_the_stress_base_reports_it_as_simulated(space):
     [scanned] = space.scan("stress", policy="duplicates")
 

@@ -13,7 +13,7 @@ from maintainer.workflow.context import Context
 
 if TYPE_CHECKING:
     from maintainer.workflow.queries.answers import Answer
-    from maintainer.workflow.signals.training import Training
+    from maintainer.workflow.signals.training import Biofeedback
 
 
 class SignalCommands:
@@ -53,7 +53,7 @@ class SignalCommands:
         protocol: File | None = None,
         values: Mapping[str, object] | None = None,
         minutes: int | None = None,
-    ) -> "Training":
+    ) -> "Biofeedback":
         """Classify a person by a `first` recording and further `values`, and advise their training.
 
         `signal` is a recording's file, or lines that hold a time and a temperature each.

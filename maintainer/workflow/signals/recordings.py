@@ -1,6 +1,6 @@
 """Making a case of a recording. It needs no workspace."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,8 +8,8 @@ from maintainer.config import Reading
 from maintainer.errors import InputError
 from maintainer.files import replacing
 from maintainer.formats.columns import find_column
-from maintainer.signals import Profile, load_protocol, measure, read_recording
-from maintainer.signals.recording import clock
+from maintainer.signals import Profile, Recording, load_protocol, measure, read_recording
+from maintainer.signals.recording import JITTER, clock
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +31,24 @@ def measure_file(
 ) -> Measured:
     """Return a recording's case with some further `values`, or refuse it with the reason."""
     steps = load_protocol(protocol)
-    profile = measure(read_recording(file, steps, reading), steps)
+    recording = read_recording(file, steps, reading)
+    profile = measure(recording, steps)
     for name in values or ():
         if find_column(name, profile.features):
             raise InputError(f"{name} comes from the recording, and cannot be set.")
-    gaps = [f"No signal from {clock(since)} to {clock(until)}." for since, until in profile.gaps]
-    notes = [*profile.recording.notes, *gaps]
+    notes = [*recording.notes, *_unmeasured(recording, profile)]
     if plot:
         _write_plot(profile, plot)
         notes.append(f"Plot: {plot}")
     return Measured(profile, {**profile.features, **(values or {})}, notes)
+
+
+def _unmeasured(recording: Recording, profile: Profile) -> Iterator[str]:
+    for since, until in profile.gaps:
+        yield f"No signal from {clock(since)} to {clock(until)}."
+    end = 60 * profile.protocol.minutes
+    if recording.seconds[-1] > end + JITTER:
+        yield f"Left out: {clock(end)} to {clock(recording.duration)}, which is past the last step."
 
 
 def _write_plot(profile: Profile, target: Path) -> None:

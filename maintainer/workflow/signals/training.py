@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from maintainer.config.protocol import Protocol
-from maintainer.signals import Feedback, Levels, Sample, biofeedback, read_recording, stream_samples
+from maintainer.signals import Feedback, Levels, biofeedback, read_recording, stream_samples
 from maintainer.workflow.queries.answers import Answer
 from maintainer.workflow.signals.recordings import Measured
 
@@ -13,24 +12,26 @@ Ask = Callable[[Mapping[str, object]], Answer]
 
 
 @dataclass(frozen=True)
-class Training:
-    """A person's diagnosis. `periods` reads the signal as it is iterated."""
+class Biofeedback:
+    """A person's diagnosis, and their training. Iterating over `periods` reads the signal."""
 
     diagnosis: Answer
     levels: Levels
     periods: Iterator[Feedback[Answer]]
+    notes: list[str]  # how the files were read, and the first recording's gaps
 
 
 def train(
     first: Measured, signal: Path | Iterable[str], classify: Ask, advise: Ask, minutes: int | None
-) -> Training:
+) -> Biofeedback:
     """Classify a person by their first recording, and judge their training by its levels."""
     levels, protocol = Levels.of(first.profile), first.profile.protocol
-    periods = biofeedback(_samples(signal, protocol), levels, advise, protocol, minutes)
-    return Training(classify(first.case), levels, periods)
-
-
-def _samples(signal: Path | Iterable[str], protocol: Protocol) -> Iterator[Sample]:
+    notes = [f"{first.profile.recording.name}: {note}" for note in first.notes]
     if isinstance(signal, Path):
-        return read_recording(signal, protocol).samples()
-    return stream_samples(signal, protocol)
+        recording = read_recording(signal, protocol)
+        samples = recording.samples()
+        notes += [f"{recording.name}: {note}" for note in recording.notes]
+    else:
+        samples = stream_samples(signal, protocol)
+    periods = biofeedback(samples, levels, advise, protocol, minutes)
+    return Biofeedback(classify(first.case), levels, periods, notes)
