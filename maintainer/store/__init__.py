@@ -1,1 +1,1 @@
-"""The record: tables, transactions and the audit chain. Rows are added, never rewritten."""
+"""The record: tables, transactions and the audit chain. Only `erase` alters a sealed row."""

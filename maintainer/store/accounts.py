@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
-from maintainer.store import tables  # noqa: F401  (it sets how constraints are named)
+from maintainer.store.tables import Table
 
 
-class Account(SQLModel, table=True):
+class Account(Table, table=True):
     """A person or an application. A client has no password."""
 
     __tablename__ = "accounts"
@@ -17,7 +17,7 @@ class Account(SQLModel, table=True):
     added: datetime
 
 
-class Token(SQLModel, table=True):
+class Token(Table, table=True):
     """A key to the API. Its number is how people and the trail refer to it."""
 
     __tablename__ = "tokens"
@@ -28,7 +28,7 @@ class Token(SQLModel, table=True):
     expires: datetime | None
 
 
-class SignIn(SQLModel, table=True):
+class SignIn(Table, table=True):
     """One browser's stay in the review app."""
 
     __tablename__ = "sign_ins"

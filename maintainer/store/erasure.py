@@ -14,7 +14,7 @@ from maintainer.store.blocks import SALT_BYTES, read_blocks
 from maintainer.store.bulk import CHUNK
 from maintainer.store.cells import join_cases
 from maintainer.store.database import Store, StoreError
-from maintainer.store.rule_tables import ALL_SEALED_TABLES, rule_versions
+from maintainer.store.rule_tables import SEALED_TABLES, rule_versions
 from maintainer.store.tables import (
     Base,
     CaseBlock,
@@ -27,7 +27,7 @@ from maintainer.store.tables import (
 )
 from maintainer.store.trail import Writer, is_intact, text_digest, text_seal_name, vouches_for
 
-_REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *ALL_SEALED_TABLES)
+_REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *SEALED_TABLES)
 _NOTHING = pa.scalar("", pa.large_string())
 _ALTERED = "does not match the audit trail, and erasing would hide that. Run `audit verify`."
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Field, Session, col, select
 
-from maintainer.store.tables import SEALED_TABLES, Sealed
+from maintainer.store.tables import Sealed
 
 
 class RuleVersion(Sealed, table=True):
@@ -27,7 +27,7 @@ class RuleVersion(Sealed, table=True):
     content: str  # JSON
 
 
-ALL_SEALED_TABLES: tuple[type[Sealed], ...] = (*SEALED_TABLES, RuleVersion)
+SEALED_TABLES = tuple(Sealed.__subclasses__())  # here, since `RuleVersion` is defined last
 
 
 def rule_versions(session: Session, base_id: int) -> list[RuleVersion]:

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from maintainer.store.changes import changes_seal_name, read_changes
 from maintainer.store.database import StoreError
 from maintainer.store.marks import digests_of_marks
-from maintainer.store.rule_tables import ALL_SEALED_TABLES
+from maintainer.store.rule_tables import SEALED_TABLES
 from maintainer.store.tables import Base, Event, Ledger, Plan, PlanChange, Seal
 from maintainer.store.trail import (
     event_hash,
@@ -107,7 +107,7 @@ def _digests_of_store(session: Session, secret: bytes) -> tuple[dict[str, str], 
     found = digests_of_marks(session)
     blanked = session.exec(select(Event).where(Event.salt == ""))
     found |= {text_seal_name(event): text_digest(event) for event in blanked}
-    for table in ALL_SEALED_TABLES:
+    for table in SEALED_TABLES:
         rows = session.exec(select(table).execution_options(yield_per=100))
         found |= {row.seal_name: row_digest(secret, row) for row in rows}
     for plan_id in {

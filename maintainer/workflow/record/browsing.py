@@ -35,7 +35,7 @@ class EventFilter:
 
 
 @dataclass(frozen=True)
-class Entry:
+class EventView:
     """An event, with its details unpacked."""
 
     event: Event
@@ -48,12 +48,14 @@ def workspace_settings(context: Context) -> WorkspaceSettings:
     return checked(WorkspaceSettings, read_toml(file), str(file))
 
 
-def events(context: Context, only: EventFilter, offset: int, limit: int) -> tuple[list[Entry], int]:
+def events(
+    context: Context, only: EventFilter, offset: int, limit: int
+) -> tuple[list[EventView], int]:
     """Return some of the events that pass a filter, newest first, and how many pass it."""
     return _page(context, _tests(only), offset, limit)
 
 
-def reported(context: Context, base: str, offset: int, limit: int) -> tuple[list[Entry], int]:
+def reported(context: Context, base: str, offset: int, limit: int) -> tuple[list[EventView], int]:
     """Return some of the events that wrote a report, newest first, and how many did."""
     sealing = select(Seal.event).where(col(Seal.name).startswith(file_seal_name("")))
     tests = [col(Event.number).in_(sealing), *_tests(EventFilter(base))]
@@ -102,12 +104,12 @@ def served_scaling(context: Context, name: str, number: int | None) -> Scaling:
 
 def _page(
     context: Context, tests: list[ColumnElement[bool]], offset: int, limit: int
-) -> tuple[list[Entry], int]:
+) -> tuple[list[EventView], int]:
     query = select(Event).where(*tests).order_by(col(Event.number).desc())
     with context.store.reading() as session:
         total = session.exec(select(func.count()).select_from(Event).where(*tests)).one()
         found = session.exec(query.offset(offset).limit(limit))
-        return [Entry(event, json.loads(event.details)) for event in found], total
+        return [EventView(event, json.loads(event.details)) for event in found], total
 
 
 def _tests(only: EventFilter) -> list[ColumnElement[bool]]:
