@@ -72,7 +72,8 @@ def approve(run: Invocation, plan: int, **given: Any) -> None:
 def reject(run: Invocation, plan: int, reason: str) -> None:
     """Turn a plan down."""
     rejected = run.workspace().reject(plan, reason)
-    run.print(rejected, lambda _: say(f"Plan {plan} is rejected. {rejected.base} stays as it is."))
+    line = f"Plan {plan} is rejected. {rejected.base} stays as it is."
+    run.print(rejected, lambda _: say(line, *rejected.warnings))
 
 
 def _print_plans(listed: list[PlanInfo]) -> None:

@@ -83,7 +83,7 @@ def _print_scans(run: Invocation, scans: list[Scanned]) -> None:
 
 
 def _account(run: Invocation, scanned: Scanned) -> list[str]:
-    lines = [*f"{scanned.base}: {scanned.note}".split("\n")]
+    lines = f"{scanned.base}: {scanned.note}".split("\n")
     if scanned.planned and scanned.status == "unchanged":
         lines[-1] += " The scan found nothing to change; the report says why."
     if synced := scanned.synced:
@@ -91,6 +91,7 @@ def _account(run: Invocation, scanned: Scanned) -> list[str]:
         lines.append(f"  Source:  {', '.join(counts) or 'no change'}")
     if scanned.published and scanned.published.error:
         lines.append(f"  Not published. {scanned.published.error}")
+    lines += [f"  Warning: {warning}" for warning in scanned.warnings]
     lines += [f"  Blocked: {failure}" for failure in scanned.failures]
     lines.append(f"  Report:  {scanned.plan_report or scanned.report}")
     if scanned.status in ("pending", "blocked"):

@@ -11,8 +11,8 @@ RECENT_SCANS = 5
 
 
 @dataclass(frozen=True)
-class Decision:
-    """Who settled a plan, when and why."""
+class IndexDecision:
+    """Who decided a plan, when and why, as the index shows it."""
 
     actor: str
     time: datetime
@@ -33,7 +33,7 @@ class IndexEntry:
     policy: str | None = None
     before: int | None = None
     after: int | None = None
-    decision: Decision | None = None
+    decision: IndexDecision | None = None
     note: str = ""  # such as why a scan failed
     simulated: bool = False  # no case of the base is real
 

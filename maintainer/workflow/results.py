@@ -99,6 +99,7 @@ class Scanned:
     failures: list[str] = field(default_factory=list)  # the guards that block a new plan
     synced: Synced | None = None
     published: Published | None = None
+    warnings: list[str] = field(default_factory=list)  # they may quote a cell: not for logs
 
 
 @dataclass(frozen=True)

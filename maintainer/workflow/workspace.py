@@ -186,15 +186,13 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         from maintainer.workflow.review.deciding import approve
 
         ids = ids_to_keep(self.context, plan, as_ids(keep), keep_numbers)
-        committed = approve(self.context, plan, ids, reason, override)
-        return replace(committed, warnings=self._publish_failures(committed.base))
+        return self._with_plan_published(approve(self.context, plan, ids, reason, override))
 
     def amend(self, plan: int, keep: Cases, *, reason: str = "") -> results.PlanInfo:
         """Veto some removals and protect those cases. Return the amended plan, which waits."""
         from maintainer.workflow.review.amending import amend
 
-        amended = amend(self.context, plan, as_ids(keep), reason)
-        return replace(amended, warnings=self._publish_failures(amended.base))
+        return self._with_plan_published(amend(self.context, plan, as_ids(keep), reason))
 
     def reject(self, plan: int, reason: str) -> results.PlanInfo:
         """Turn a plan down."""
@@ -265,3 +263,6 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         restore_backup(self.context, Path(folder).absolute(), Placement(database, database_env))
         return Workspace(folder)
+
+    def _with_plan_published(self, plan: results.PlanInfo) -> results.PlanInfo:
+        return replace(plan, warnings=plan.warnings + self._publish_failures(plan.base))

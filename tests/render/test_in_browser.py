@@ -7,7 +7,7 @@ from browsing import SCREEN
 from sample_reports import NOON, class_change, comparison, findings, guard, html, report
 
 from maintainer.plan.figures import Standing
-from maintainer.render import Decision, IndexEntry, index_html
+from maintainer.render import IndexDecision, IndexEntry, index_html
 
 AWKWARD = ["<5 & stable", "$a_$b", "甲状腺機能亢進症", "<img src=x>", "{{ 7 * 7 }}"]
 
@@ -55,8 +55,10 @@ def test_a_report_shows_names_as_text_asks_for_nothing_and_prints(page, tmp_path
 
 
 def test_the_index_shows_who_decided_when_and_why_with_overrides_first(page):
-    override = Decision("chief", NOON + timedelta(hours=1), override="<b>Agreed</b>", revision=2)
-    refusal = Decision("engineer", NOON, reason="Too few left")
+    override = IndexDecision(
+        "chief", NOON + timedelta(hours=1), override="<b>Agreed</b>", revision=2
+    )
+    refusal = IndexDecision("engineer", NOON, reason="Too few left")
     plans = [
         IndexEntry(base="b", time=NOON, status="committed", report="b/#1.html", decision=override),
         IndexEntry(base="a", time=NOON, status="rejected", report="a/2.html", decision=refusal),

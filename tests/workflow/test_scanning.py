@@ -8,6 +8,7 @@ from clinic import (
     events,
     exported,
     patients,
+    read_cases,
     removals,
     sql,
     write_cases,
@@ -185,3 +186,16 @@ def test_the_trail_and_the_reports_hold_no_ids_or_values(imported, tmp_path):
 def test_a_report_holds_the_label_and_column_types_that_a_repeat_needs(scanned):
     settings = json.loads(scanned.plans()[0].report.with_suffix(".json").read_text())["settings"]
     assert (settings["label"], settings["columns"]["temp"]) == ("dx", "number")
+
+
+@pytest.mark.sqlite_only
+def test_an_index_that_cannot_be_written_fails_neither_scan_nor_approval(imported, tmp_path):
+    (imported.folder / "reports/index.html").mkdir()
+    edit_definition(imported, target={"file": "../served.csv"})
+
+    scanned = nightly(imported)
+    done = imported.approve(scanned.plan)
+
+    assert "index of reports is out of date" in scanned.warnings[0]
+    assert done.warnings == scanned.warnings
+    assert len(read_cases(tmp_path / "served.csv")) == done.after < 60

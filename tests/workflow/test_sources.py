@@ -63,6 +63,26 @@ def test_a_correction_stands_until_the_source_changes_that_cell(imported, night)
     assert exported(imported)[0] == ALL[0]
 
 
+@pytest.mark.sqlite_only
+def test_new_and_changed_rows_get_the_warnings_of_retained_ones_once(imported, night):
+    rows = [*changed(ALL, 0, temp="3700"), *changed(patients(1, 60), 0, dx="flue")]
+
+    new, revised = night(rows).warnings
+
+    assert new.startswith("New rows: New classes in dx: 'flue'")
+    assert revised.startswith("Changed rows: temp: the outlier 3700")
+    assert night(rows).warnings == []
+    assert "outlier" not in str(sql(imported, "SELECT * FROM events"))
+
+
+@pytest.mark.sqlite_only
+def test_a_source_that_takes_a_class_below_its_floor_blocks_the_plan(imported, night):
+    edit_definition(imported, source={"max_vanished_share": 0.005})
+    loss, floor = night([ALL[1], *ALL[::2]]).failures
+    assert "29 of 60 cases, past its limit of 0.5%" in loss
+    assert floor == "The source leaves class flu 1 case; its floor is 3."
+
+
 def test_a_source_cut_to_a_tenth_retires_nothing_even_with_auto_commit(imported, night):
     edit_definition(imported, auto_commit=True)
 

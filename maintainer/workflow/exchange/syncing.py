@@ -8,6 +8,7 @@ import numpy as np
 from maintainer.arrays import Ints
 from maintainer.config.links import Source
 from maintainer.errors import InputError
+from maintainer.formats import CaseTable
 from maintainer.formats.columns import find_column
 from maintainer.formats.limits import check_shape
 from maintainer.store import records
@@ -21,6 +22,7 @@ from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.cases.admitting import (
     UNKNOWN,
     admitted,
+    arrival_warnings,
     classes_with,
     once_erased,
     places_in,
@@ -41,17 +43,21 @@ class _Applied:
 
     synced: Synced = field(default_factory=Synced)
     present: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    warnings: list[str] = field(default_factory=list)
 
 
-def sync(context: Context, name: str, source: Source, head: Head) -> Synced:
-    """Retain the source's new rows and revise its changed ones. A faulty row stops them all."""
+def sync(context: Context, name: str, source: Source, head: Head) -> tuple[Synced, list[str]]:
+    """Retain the source's new rows and revise its changed ones. A faulty row stops them all.
+
+    Also return the warnings that `retain` would give of those rows, which may quote a cell.
+    """
     context.progress(f"Reading the source of {name}", 0, 0)
     try:
         fetched = fetch(context.layout, source, head.definition.reading)
         with changing(context, name) as head:
             stored = head.snapshot(context)
             applied = _apply(context, head, source, stored, fetched) if fetched else _Applied()
-            return _note_state(context, head, source, stored, applied)
+            return _note_state(context, head, source, stored, applied), applied.warnings
     except InputError as error:
         failure = LinkError(f"The source of {name} was not synced.")
         failure.add_note(full_message(error))
@@ -68,25 +74,32 @@ def _apply(
     usable = ~erased
     if fetched.may_be_cut and len(_missing(source, stored, _seen(context, head, present), present)):
         usable[-1] = False
-    known = np.flatnonzero(usable & (places != UNKNOWN))
-    known = known[np.argsort(places[known])]
-    new = table.take(usable & (places == UNKNOWN))
+    is_new, known = usable & (places == UNKNOWN), np.flatnonzero(usable & (places != UNKNOWN))
+    new, known = table.take(is_new), known[np.argsort(places[known])]
     names = json.loads(head.base.columns)
     columns = {find_column(own, names) or "" for own in fetched.file.columns}
     revised = merged(context, head, stored.take(places[known]), table.take(known), columns)
+    # Limits are checked before the first revision, so that a refused source changes nothing.
     check_shape(head.base.name, cases=head.revision.cases + len(new))
     if len(new):
         classes_with(context, head, new, revised.versions.numbers)
+    warnings = _warnings(context, head, "New rows", new)
     if len(revised.versions):
+        warnings += _warnings(context, head, "Changed rows", revised.table)
         revision = write_correction(context, head, revised, "sync", "Changed in the source.", {})
         head = replace(head, revision=revision)
     head, returned = _bring_back(context, head, stored, present)
-    first = head.revision.cases + 1
+    added = head.revision.cases + 1 + np.arange(len(new))
     if len(new):
-        artificial = origins_of(fetched.file).artificial[usable & (places == UNKNOWN)]
+        artificial = origins_of(fetched.file).artificial[is_new]
         add_cases(context, head, new, artificial, "New in the source.")
     synced = Synced(len(new), len(revised.versions), returned, erased=int(erased.sum()))
-    return _Applied(synced, np.concatenate([present, first + np.arange(len(new))]))
+    return _Applied(synced, np.concatenate([present, added]), warnings)
+
+
+def _warnings(context: Context, head: Head, heading: str, rows: CaseTable) -> list[str]:
+    found = arrival_warnings(context, head, rows) if len(rows) else []
+    return [f"{heading}: {warning}" for warning in found]
 
 
 def _bring_back(context: Context, head: Head, stored: Snapshot, present: Ints) -> tuple[Head, int]:

@@ -14,6 +14,7 @@ from maintainer.plan.figures import GuardResult
 from maintainer.plan.findings import ClassChange, Findings
 from maintainer.plan.proposal import NO_CASE, STAND_INS, Changes, Proposal
 from maintainer.store.outside import LinkError
+from maintainer.wording import count
 
 _REASON = "No longer in the source, so approval marks it invalid"
 
@@ -63,12 +64,12 @@ class Vanishing:
 
     def taken_from(self, proposal: Proposal) -> tuple[Proposal, Ints]:
         """Undo `added_to`, but for its block. Also return the cases that were listed."""
-        old, count = proposal.changes, proposal.changes.roles.count(VANISHED)
-        listed = old.cases[:count]
+        old = proposal.changes
+        listed = old.cases[: old.roles.count(VANISHED)]
         if not len(self.numbers):
             return proposal, listed
         changes = Changes(
-            **{part.name: getattr(old, part.name)[count:] for part in fields(Changes)}
+            **{part.name: getattr(old, part.name)[len(listed) :] for part in fields(Changes)}
         )
         findings = self._counted(proposal.findings, listed, -1)
         findings = findings.model_copy(update={"guards": findings.guards[len(self._failures()) :]})
@@ -111,14 +112,14 @@ class Vanishing:
         details = []
         if source and lost > source.max_vanished_share * len(cases):
             details.append(
-                f"The source has lost {lost:,} of {len(cases):,} cases, past its limit of "
-                f"{source.max_vanished_share:.0%}. It may be half-written."
+                f"The source has lost {lost:,} of {count(len(cases), 'case')}, past its limit "
+                f"of {100 * source.max_vanished_share:g}%. It may be half-written."
             )
         sizes = zip(cases.classes, cases.class_sizes(), cases.class_sizes(~self._lost), strict=True)
         for label, had, left in sizes:
             if left < min(had, floor := self.definition.guards.for_class(label).class_floor):
                 details.append(
-                    f"The source leaves class {label} {left} cases; its floor is {floor}."
+                    f"The source leaves class {label} {count(left, 'case')}; its floor is {floor}."
                 )
         return [GuardResult(guard="source", passed=False, detail=detail) for detail in details]
 

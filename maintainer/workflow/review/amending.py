@@ -46,10 +46,11 @@ def amend(context: Context, plan_id: int, keep: Sequence[str], reason: str) -> P
             amended_id = writer.next_id(Plan)
         report = _report(context, record, then.definition, amended_id, amended)
         _store(context, record, report, amended_id, amended, vetoed, without_ids(reason, keep))
-    refresh_index(context)
+    warnings = refresh_index(context)
     kept = [Kept(case_id, number) for number, case_id in ids_of(context, head.base, vetoed).items()]
     beside = np.setdiff1d(np.setxor1d(proposal.changes.cases, amended.changes.cases), vetoed)
-    return replace(plans.plan_info(context, amended_id), kept=kept, kept_beside=len(beside))
+    waiting = plans.plan_info(context, amended_id)
+    return replace(waiting, kept=kept, kept_beside=len(beside), warnings=warnings)
 
 
 def ids_to_keep(

@@ -36,8 +36,8 @@ def approve(
         amended = amending.amend(context, plan_id, keep, reason)
         plan_id, kept, kept_beside = amended.plan, amended.kept, amended.kept_beside
     commit(context, plan_id, reason, override or "", named=keep)
-    refresh_index(context)
-    return replace(plans.plan_info(context, plan_id), kept=kept, kept_beside=kept_beside)
+    done = plans.plan_info(context, plan_id)
+    return replace(done, kept=kept, kept_beside=kept_beside, warnings=refresh_index(context))
 
 
 def commit(
@@ -89,8 +89,7 @@ def reject(context: Context, plan_id: int, reason: str) -> PlanInfo:
         reason = fit_for_trail(writer.session, record.base, reason)
         plans.decide(writer, plan_id, "rejected", reason)
         writer.log("reject", name, reason, plan=plan_id)
-    refresh_index(context)
-    return plans.plan_info(context, plan_id)
+    return replace(plans.plan_info(context, plan_id), warnings=refresh_index(context))
 
 
 def _written(text: str, what: str) -> str:

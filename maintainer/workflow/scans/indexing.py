@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sqlmodel import Session
 
-from maintainer.render import Decision, IndexEntry, index_html
+from maintainer.errors import WriteError
+from maintainer.render import IndexDecision, IndexEntry, index_html
 from maintainer.store import records
 from maintainer.store.records import PlanRecord
 from maintainer.store.tables import Base, Run
@@ -14,13 +15,20 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.layout import write_private
 
 
-def refresh_index(context: Context) -> None:
-    """Rewrite `reports/index.html` from the store."""
+def refresh_index(context: Context) -> list[str]:
+    """Rewrite `reports/index.html` from the store, and return a warning if it cannot be written.
+
+    The work that it lists is stored by now, so that is no failure of the command.
+    """
     with context.lock("index"):
         with context.store.reading() as session:
             simulated = _simulated(session)
             entries = [replace(one, simulated=one.base in simulated) for one in _entries(session)]
-        write_private(context.layout.index, index_html(entries))
+        try:
+            write_private(context.layout.index, index_html(entries))
+        except WriteError as error:
+            return [f"The index of reports is out of date. {error}"]
+    return []
 
 
 def _simulated(session: Session) -> set[str]:
@@ -41,7 +49,9 @@ def _entries(session: Session) -> Iterator[IndexEntry]:
 
 
 def _plan_entry(record: PlanRecord) -> IndexEntry:
-    plan, made = record.plan, record.decision
+    plan, decision = record.plan, None
+    if made := record.decision:
+        decision = IndexDecision(made.actor, made.at, made.reason, made.override, made.revision)
     return IndexEntry(
         base=record.base.name,
         time=plan.at,
@@ -51,9 +61,7 @@ def _plan_entry(record: PlanRecord) -> IndexEntry:
         policy=plan.policy,
         before=plan.before,
         after=plan.after,
-        decision=Decision(made.actor, made.at, made.reason, made.override, made.revision)
-        if made
-        else None,
+        decision=decision,
         note=f"Amends plan {plan.amends}." if plan.amends else "",
     )
 

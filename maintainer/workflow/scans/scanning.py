@@ -43,17 +43,17 @@ def _scan_in_turn(context: Context, base: Base, request: Request) -> Scanned:
             frames = "".join(traceback.format_tb(error.__traceback__))  # its message may hold cells
             _log.debug("%s: %s\n%s", base.name, _kind_of(error), frames)
             scanned = record_failure(context, base, started, error)
-    refresh_index(context)
-    return replace(scanned, published=publish_base(context, base))
+    warnings = scanned.warnings + refresh_index(context)
+    return replace(scanned, warnings=warnings, published=publish_base(context, base))
 
 
 def _scan(context: Context, base: Base, request: Request, started: datetime) -> Scanned:
     head = head_of(context, base.name)
     if head.definition.source is None:
         return _scan_as_it_stands(context, head, request, started)
-    synced = sync(context, base.name, head.definition.source, head)
+    synced, warnings = sync(context, base.name, head.definition.source, head)
     scanned = _scan_as_it_stands(context, head_of(context, base.name), request, started)
-    return replace(scanned, synced=synced)
+    return replace(scanned, synced=synced, warnings=warnings)
 
 
 def _scan_as_it_stands(
