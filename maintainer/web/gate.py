@@ -45,8 +45,11 @@ class Gate:
         visit = Visit(Request(scope), self.site)
         reply = _Reply(visit, send)
         try:
-            visit = visit.request.state.visit = await run_in_threadpool(_identified, visit)
-            await (_refusal(visit) or self.app)(scope, _limited(receive), reply)
+            answer = _refusal_of_plain_http(visit)
+            if answer is None:
+                visit = visit.request.state.visit = await run_in_threadpool(_identified, visit)
+                answer = _refusal(visit)
+            await (answer or self.app)(scope, _limited(receive), reply)
         except Exception as error:
             # An error's own message may quote a case, so the log gets its kind and place alone.
             frames = "".join(traceback.format_tb(error.__traceback__))
@@ -80,6 +83,19 @@ class _Reply:
                 headers["Strict-Transport-Security"] = "max-age=31536000"
             _log.debug("%s: %d", route_of(self.visit.request.scope), message["status"])
         await self.send(message)
+
+
+def _refusal_of_plain_http(visit: Visit) -> Response | None:
+    """A port that is open for a TLS proxy serves only what a listed proxy marks as HTTPS."""
+    scope, settings = visit.request.scope, visit.site.settings
+    if not settings.needs_proxy or scope["scheme"] == "https" or scope["path"] == "/healthz":
+        return None
+    message = (
+        f"This request did not come over TLS. Use {settings.url}. If you did, the proxy must send "
+        "X-Forwarded-Proto, and its address must be in proxies under [web]. "
+        f"The request came from {visit.address}."
+    )
+    return failure(visit, 403, message)
 
 
 def _identified(visit: Visit) -> Visit:

@@ -1,18 +1,19 @@
 """Serving the app from a thread of its own."""
 
 import errno
-import ipaddress
 import logging
 import os
 import shlex
 import socket
+import ssl
 import threading
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 
 from maintainer.config.web import Web
-from maintainer.errors import MaintainerError
+from maintainer.errors import MaintainerError, SettingsError
 from maintainer.web.app import create_app
 from maintainer.workflow import Workspace
 from maintainer.workflow.users.accounts import can_anyone_sign_in
@@ -24,9 +25,12 @@ _log = logging.getLogger(__name__)
 class Server:
     """The app, answering at `url` until it is stopped."""
 
-    def __init__(self, app: FastAPI, listener: socket.socket, settings: Web) -> None:
+    def __init__(
+        self, app: FastAPI, listener: socket.socket, settings: Web, tls: ssl.SSLContext | None
+    ) -> None:
         host, port = listener.getsockname()[:2]
-        self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        scheme = "https" if tls else "http"
+        self.url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
         config = uvicorn.Config(
             app,
             log_config=None,
@@ -34,6 +38,7 @@ class Server:
             access_log=False,  # its lines hold query strings, and so what people search for
             server_header=False,
             ws="none",
+            ssl_context_factory=(lambda *_: tls) if tls else None,
             forwarded_allow_ips=[str(network) for network in settings.proxies],
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
@@ -66,13 +71,25 @@ def start(workspace_folder: str | os.PathLike[str], port: int | None = None) -> 
     if not can_anyone_sign_in(workspace.context):
         command = shlex.join(["maintainer", "-w", str(workspace.folder), "user", "add", "NAME"])
         _log.warning("No one can sign in yet. Add a user: %s --role engineer", command)
+    tls = _tls_context(workspace.folder, settings)
     listener = _listen(settings.host, settings.port if port is None else port)
-    if not (ipaddress.ip_address(listener.getsockname()[0]).is_loopback or settings.is_behind_tls):
-        _log.warning(
-            "Other machines can reach the app, and passwords and cases would travel unencrypted. "
-            "Put a TLS proxy in front, and give its address as url under [web]."
-        )
-    return Server(app, listener, settings)
+    return Server(app, listener, settings, tls)
+
+
+def _tls_context(folder: Path, settings: Web) -> ssl.SSLContext | None:
+    if settings.certificate is None:
+        return None
+    certificate = folder / Path(settings.certificate).expanduser()
+    key = folder / Path(settings.private_key or settings.certificate).expanduser()
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        tls.load_cert_chain(certificate, key, password="")  # or OpenSSL would prompt for one
+    except OSError as error:
+        raise SettingsError(
+            f"Cannot use the certificate {certificate} with the key {key}: {error.strerror}. "
+            "Under [web], name PEM files that belong together and have no passphrase."
+        ) from None
+    return tls
 
 
 def _listen(host: str, port: int) -> socket.socket:

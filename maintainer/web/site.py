@@ -42,8 +42,13 @@ class Visit:
         return self.request.scope["path"].removeprefix("/").partition("/")[0] in _FOR_PROGRAMS
 
     @property
+    def address(self) -> str:
+        """The sender's, as a listed proxy gives it."""
+        return self.request.client.host if self.request.client else ""
+
+    @property
     def is_secure(self) -> bool:
-        return self.site.settings.is_behind_tls or self.request.scope["scheme"] == "https"
+        return self.site.settings.has_https_url or self.request.scope["scheme"] == "https"
 
     @property
     def cookie_name(self) -> str:

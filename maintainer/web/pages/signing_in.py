@@ -35,8 +35,7 @@ def sign_in(
     wanted: Annotated[str, Form(alias="next")] = "/",
 ) -> Response:
     """Check a password, and give the browser a new cookie."""
-    site, client = visit.site, visit.request.client
-    address = client.host if client else ""
+    site, address = visit.site, visit.address
     attempt = site.throttle.admit(credentials.account_name(name), address)
     if attempt is None:
         problem = f"The limit is {MOST_FAILURES} failed sign-ins a minute. Wait, and try again."
