@@ -16,9 +16,9 @@ from maintainer.cli import (
     rules,
     scanning,
     service,
-    serving,
     signals,
     status,
+    users,
 )
 from maintainer.cli.invocation import DEFAULT_WORKSPACE, Invocation
 from maintainer.cli.output import plain
@@ -35,7 +35,7 @@ _SECTIONS: dict[str, Sequence[click.Command]] = {
     "Revisions": revisions.COMMANDS,
     "Single cases": cases.COMMANDS,
     "The record": audit.COMMANDS,
-    "The service": [*service.COMMANDS, *serving.COMMANDS],
+    "The service": [*service.COMMANDS, *users.COMMANDS],
 }
 
 
@@ -53,8 +53,6 @@ class _Program(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
-            if not commands:
-                continue
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(70)) for c in commands])
 

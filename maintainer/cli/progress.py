@@ -41,7 +41,9 @@ class ProgressLine:
             for old in self._bar.task_ids:
                 self._bar.remove_task(old)
             self._bar.add_task(task, total=None)
-        self._bar.update(self._bar.task_ids[0], completed=done, total=total or None)
+        self._bar.update(
+            self._bar.task_ids[0], description=task, completed=done, total=total or None
+        )
 
 
 def _started_bar() -> "Progress":

@@ -1,9 +1,12 @@
-"""Commands of the service."""
+"""Running the daemon and the review app, and checking their installation."""
 
 from __future__ import annotations
 
+import signal
 import sys
 import sysconfig
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +18,18 @@ from maintainer.cli.logs import log_to_standard_error
 from maintainer.cli.output import print_table, say, when
 from maintainer.daemon import units as unit_files
 from maintainer.daemon.stopping import on_signals
+from maintainer.errors import MaintainerError
 
 if TYPE_CHECKING:
-    from maintainer.daemon.inspection import Delivery, Outlook
+    from maintainer.daemon.inspection import Agenda, Delivery
+
+_port = click.option(
+    "--port", type=click.IntRange(0, 65535), help="The review app's port; 0 picks a free one."
+)
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), help="The review app's; 0 for any.")
+@_port
 @click.option("--no-web", is_flag=True, help="Do not serve the review app.")
 @click.option("--once", is_flag=True, help="Do what is due and exit, for cron or a timer.")
 @click.pass_obj
@@ -38,13 +46,31 @@ def daemon(run: Invocation, port: int | None, no_web: bool, once: bool) -> None:
 
 
 @click.command()
+@_port
+@click.pass_obj
+def serve(run: Invocation, port: int | None) -> None:
+    """Serve the review app and the API, with no schedule."""
+    from maintainer import web
+
+    log_to_standard_error()
+    server = web.start(run.folder, port)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        say(f"The review app is at {server.url} until you press Ctrl+C.")
+        while server.is_running:
+            time.sleep(0.5)
+        raise MaintainerError("The review app has stopped. The log says why.")
+    server.stop()
+
+
+@click.command()
 @options.prints_result
 def schedule(run: Invocation) -> None:
     """Check the settings, and show when scans and backups run."""
-    from maintainer.daemon.inspection import outlook
+    from maintainer.daemon.inspection import agenda
 
-    found = outlook(run.folder)
-    run.print(found, _print_outlook)
+    found = agenda(run.folder)
+    run.print(found, _print_agenda)
     for fault in found.faults:
         say(*f"Error: {fault}".split("\n"), err=True)
     if found.faults:
@@ -55,9 +81,9 @@ def schedule(run: Invocation) -> None:
 @options.prints_result
 def notify(run: Invocation) -> None:
     """Send a test message to each notification URL."""
-    from maintainer.daemon.inspection import try_channels
+    from maintainer.daemon.inspection import try_destinations
 
-    deliveries = try_channels(run.folder)
+    deliveries = try_destinations(run.folder)
     run.print(deliveries, _print_deliveries)
     if not all(delivery.sent for delivery in deliveries):
         raise click.exceptions.Exit(1)
@@ -82,8 +108,8 @@ def _program() -> Path:
     return Path(sysconfig.get_path("scripts"), "maintainer")
 
 
-def _print_outlook(found: Outlook) -> None:
-    works = [*((f"Scan {name}", work) for name, work in found.scans.items())]
+def _print_agenda(found: Agenda) -> None:
+    works = [(f"Scan {name}", work) for name, work in found.scans.items()]
     print_table(
         ["Work", "When", "Last (UTC)", "Next (UTC)"],
         [
@@ -103,4 +129,4 @@ def _print_files(texts: dict[str, str]) -> None:
     click.echo("\n".join(headed if len(texts) > 1 else texts.values()), nl=False)
 
 
-COMMANDS = [daemon, schedule, notify, units]
+COMMANDS = [daemon, serve, schedule, notify, units]

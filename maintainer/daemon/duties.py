@@ -8,22 +8,24 @@ from pathlib import Path
 
 from maintainer.config.schedule import Schedule
 from maintainer.daemon.backoff import Backoff
+from maintainer.daemon.destinations import Destination
 from maintainer.daemon.setup import Setup
 from maintainer.daemon.stopping import Stop
 from maintainer.daemon.turns import turn
-from maintainer.schedule.children import Action, Outcome, StoppedError, Task, in_child
+from maintainer.schedule.children import Action, StoppedError, Task, TaskResult, in_child
 from maintainer.schedule.due import LastScan
 from maintainer.workflow.context import Context
 from maintainer.workflow.exchange.publishing import is_behind
 from maintainer.workflow.failures import safely_worded
-from maintainer.workflow.record import notices
+from maintainer.workflow.record import notifications
+from maintainer.workflow.record.notifications import Notification
 from maintainer.workflow.scans.due import Request
 
 _log = logging.getLogger(__name__)
 
 
 class Duties:
-    """Each duty checks, in its turn, that it is still due. None raises."""
+    """The service's work. Each duty takes a lock, checks that it is due, and never raises."""
 
     def __init__(self, folder: Path, stop: Stop) -> None:
         self.stop = stop
@@ -56,7 +58,7 @@ class Duties:
         return self.setup.backups.is_due(datetime.now(UTC))
 
     def scan(self, name: str) -> None:
-        """Run `scan --if-due` on a base, and send the news."""
+        """Run `scan --if-due` on a base, and then notify."""
         self._in_turn(f"scan-{name}", f"{name}: Scanning", partial(self._scan, name))
 
     def back_up(self) -> None:
@@ -67,12 +69,12 @@ class Duties:
         """Publish each base whose target is behind."""
         self._in_turn("publish", "Publishing", self._publish)
 
-    def tell(self) -> None:
-        """Send each destination the notices that it has not had."""
-        self._in_turn("notify", "Notifying", self._tell)
+    def notify(self) -> None:
+        """Send each destination the notifications that it has not had."""
+        self._in_turn("notify", "Notifying", self._notify)
 
     def guarded(self, doing: str, work: Callable[[], None]) -> None:
-        """Log a failure and carry on. Work that failed rests for a while."""
+        """Do some work, and log any failure. Work that failed is not tried again for a while."""
         if self.stop.asked or not self._backoff.allows(doing):
             return
         try:
@@ -80,7 +82,7 @@ class Duties:
         except StoppedError:
             _log.info("%s was stopped, and stays due.", doing)
         except Exception as error:
-            self._report(doing, Outcome(True, f"{doing} failed. {safely_worded(error)}"))
+            self._report(doing, f"{doing} failed. {safely_worded(error)}", failed=True)
         else:
             self._backoff.note(doing, failed=False)
 
@@ -96,8 +98,8 @@ class Duties:
         if (reason := self.reason_to_scan(name)) is None:
             return
         _log.info("%s: Scanning, because %s.", name, reason)
-        self._report(f"scan of {name}", self._outcome_of("scan", name, self.setup.schedules[name]))
-        self.tell()
+        self._run("scan", name, self.setup.schedules[name], work=f"scan/{name}")
+        self.notify()
 
     def _back_up(self) -> None:
         if not (self._backoff.allows("backup") and self.backup_is_due()):
@@ -105,45 +107,47 @@ class Duties:
         backups = self.setup.backups
         backups.delete_drafts()
         place = backups.place_at(datetime.now(UTC))
-        outcome = self._outcome_of("backup", str(place), backups.schedule)
-        self._report("backup", outcome)
-        notices.note_outcome(self.context, "backup", failed=outcome.failed)
-        if not outcome.failed:
+        failed = self._run("backup", str(place), backups.schedule, work="backup").failed
+        notifications.note_failing(self.context, "backup", failed=failed)
+        if not failed:
             backups.prune(datetime.now(UTC))
 
     def _publish(self) -> None:
         for name, schedule in self.setup.schedules.items():
             work = f"publish/{name}"
             if not is_behind(self.context, name):
-                notices.note_outcome(self.context, work, failed=False)
+                notifications.note_failing(self.context, work, failed=False)
             elif self._backoff.allows(work):
-                outcome = self._outcome_of("publish", name, schedule)
-                self._report(work, outcome)
-                notices.note_outcome(self.context, work, failed=outcome.failed)
+                failed = self._run("publish", name, schedule, work=work).failed
+                notifications.note_failing(self.context, work, failed=failed)
 
-    def _tell(self) -> None:
-        setup = self.setup
-        if not setup.channels:
-            return
-        standing = notices.standing(self.context, list(setup.faults))
-        for channel in setup.channels:
-            for notice in notices.untold(self.context, channel.key, standing):
-                if self.stop.asked or not self._backoff.allows(channel.key):
-                    break
-                if sent := channel.send(notice):
-                    notices.mark_told(self.context, channel.key, notice)
-                how = "Sent" if sent else "Could not send"
-                words = f'{how} "{notice.title}" to {channel.name}.'
-                self._report(channel.key, Outcome(not sent, words))
+    def _notify(self) -> None:
+        if self.setup.destinations:
+            standing = notifications.standing(self.context, list(self.setup.faults))
+            for destination in self.setup.destinations:
+                self._send(destination, standing)
 
-    def _outcome_of(self, action: Action, subject: str, schedule: Schedule) -> Outcome:
+    def _send(self, destination: Destination, standing: list[Notification]) -> None:
+        for notification in notifications.unsent(self.context, destination.key, standing):
+            if self.stop.asked or not self._backoff.allows(destination.key):
+                return
+            if sent := destination.send(notification):
+                notifications.mark_sent(self.context, destination.key, notification)
+            how = "Sent" if sent else "Could not send"
+            summary = f'{how} "{notification.title}" to {destination.name}.'
+            self._report(destination.key, summary, failed=not sent)
+
+    def _run(self, action: Action, subject: str, schedule: Schedule, *, work: str) -> TaskResult:
         workspace, request = self.setup.workspace, Request(if_due=True, cluster=schedule.cluster)
         context = workspace.context
         task = Task(action, subject, workspace.folder, context.actor, workspace.values, request)
-        return in_child(context, task, schedule.time_limit_minutes, lambda: self.stop.asked)
+        result = in_child(context, task, schedule.time_limit_minutes, lambda: self.stop.asked)
+        self._report(work, result.summary, failed=result.failed)
+        return result
 
-    def _report(self, work: str, outcome: Outcome) -> None:
-        _log.log(logging.ERROR if outcome.failed else logging.INFO, "%s", outcome.words)
-        self._backoff.note(work, failed=outcome.failed)
-        if outcome.failed:
+    def _report(self, work: str, summary: str, *, failed: bool) -> None:
+        """Log how some work went. `work` names it for the backoff."""
+        _log.log(logging.ERROR if failed else logging.INFO, "%s", summary)
+        self._backoff.note(work, failed=failed)
+        if failed:
             self.has_failed = True

@@ -13,11 +13,11 @@ from maintainer.schedule.timetable import backups_of, in_words, scans_of
 from maintainer.store import records
 from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.exchange.links import place_of
-from maintainer.workflow.record.notices import Notice
+from maintainer.workflow.record.notifications import Notification
 
 
 @dataclass(frozen=True)
-class Work:
+class Timing:
     """When one base's scans, or the backups, run."""
 
     when: str
@@ -27,11 +27,11 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Agenda:
     """The schedule as a daemon would read it now."""
 
-    scans: dict[str, Work]
-    backup: Work
+    scans: dict[str, Timing]
+    backup: Timing
     notify: list[str]
     faults: list[str]
 
@@ -44,7 +44,7 @@ class Delivery:
     sent: bool
 
 
-def outlook(folder: Path) -> Outlook:
+def agenda(folder: Path) -> Agenda:
     """Say what runs when."""
     setup, now = Setup.read(folder.absolute()), datetime.now(UTC)
     scans = {}
@@ -52,23 +52,23 @@ def outlook(folder: Path) -> Outlook:
         for name, schedule in setup.schedules.items():
             last = LastScan.of(session, records.base_named(session, name))
             coming, due = scans_of(schedule).next_after(now), last.reason_to_scan(schedule, now)
-            scans[name] = Work(in_words(schedule), last.started, coming, bool(due))
+            scans[name] = Timing(in_words(schedule), last.started, coming, bool(due))
     backups, times = setup.backups, backups_of(setup.settings.schedule)
     words = str(times) if backups.schedule.backup_folder else "Off until backup_folder is set"
-    backup = Work(words, backups.last(now), times.next_after(now), backups.is_due(now))
-    return Outlook(scans, backup, [one.name for one in setup.channels], [*setup.faults.values()])
+    backup = Timing(words, backups.last(now), times.next_after(now), backups.is_due(now))
+    return Agenda(scans, backup, [one.name for one in setup.destinations], [*setup.faults.values()])
 
 
-def try_channels(folder: Path) -> list[Delivery]:
+def try_destinations(folder: Path) -> list[Delivery]:
     """Send each destination a test message."""
-    channels = Setup.read(folder.absolute()).channels
-    if not channels:
+    destinations = Setup.read(folder.absolute()).destinations
+    if not destinations:
         raise SettingsError(
             "There is no one to notify. Set urls under [notify] in maintainer.toml."
         )
     body = "You will hear when a plan waits or something fails."
-    test = Notice("test", "A test from casebase-maintainer", body, is_failure=False)
-    return [Delivery(channel.name, channel.send(test)) for channel in channels]
+    test = Notification("test", "A test from casebase-maintainer", body, is_failure=False)
+    return [Delivery(destination.name, destination.send(test)) for destination in destinations]
 
 
 def installation(folder: Path, program: Path) -> Installation:

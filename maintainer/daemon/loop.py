@@ -29,7 +29,7 @@ def run_once(folder: Path, stop: Stop) -> bool:
     for name in duties.setup.schedules:
         duties.scan(name)
     duties.publish()
-    duties.tell()
+    duties.notify()
     return not (duties.has_failed or duties.setup.faults)
 
 
@@ -87,7 +87,7 @@ class _Jobs:
             job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
             timezone=UTC,
         )
-        for chore in (duties.publish, duties.tell):
+        for chore in (duties.publish, duties.notify):
             self.scheduler.add_job(
                 chore, "interval", seconds=CHORE_SECONDS, next_run_time=datetime.now(UTC)
             )

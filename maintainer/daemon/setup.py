@@ -6,10 +6,10 @@ from pathlib import Path
 
 from maintainer.config.schedule import BaseSchedule, Schedule
 from maintainer.config.workspace import WorkspaceSettings
-from maintainer.daemon.channels import Channel, channels_of
+from maintainer.daemon.destinations import Destination, destinations_of
 from maintainer.errors import MaintainerError, SettingsError
 from maintainer.schedule.backups import Backups
-from maintainer.schedule.pinning import Pinned
+from maintainer.schedule.pinning import PinnedWorkspace
 from maintainer.schedule.timetable import zone_of
 from maintainer.store import records
 from maintainer.store.tables import Base
@@ -26,8 +26,8 @@ _log = logging.getLogger(__name__)
 class Setup:
     """`faults` holds the error of each settings file that is being passed over."""
 
-    workspace: Pinned
-    channels: list[Channel]
+    workspace: PinnedWorkspace
+    destinations: list[Destination]
     own: dict[str, BaseSchedule]
     faults: dict[str, str]
 
@@ -48,11 +48,11 @@ class Setup:
         """Read the settings. A faulty `maintainer.toml` is an error only with no `earlier` one."""
         faults = {}
         try:
-            workspace, channels = _opened(folder, earlier)
+            workspace, destinations = _opened(folder, earlier)
         except MaintainerError as error:
             if earlier is None:
                 raise
-            workspace, channels = earlier.workspace, earlier.channels
+            workspace, destinations = earlier.workspace, earlier.destinations
             faults[WORKSPACE_FILE] = str(error)
         with workspace.context.store.reading() as session:
             bases = records.all_bases(session)
@@ -64,7 +64,7 @@ class Setup:
                 faults[f"bases/{base.name}.toml"] = str(error)
                 known = earlier and earlier.own.get(base.name)
                 own[base.name] = known or _on_record(workspace, base)
-        return cls(workspace, channels, own, faults)
+        return cls(workspace, destinations, own, faults)
 
     def log_changes(self, earlier: "Setup | None") -> None:
         """Log what was reloaded, and each new fault."""
@@ -79,15 +79,15 @@ class Setup:
                 _log.warning("Restart the daemon for the review app to take up these changes.")
 
 
-def _opened(folder: Path, earlier: Setup | None) -> tuple[Pinned, list[Channel]]:
+def _opened(folder: Path, earlier: Setup | None) -> tuple[PinnedWorkspace, list[Destination]]:
     if earlier is None:
         Workspace(folder)  # says what to do where there is no workspace
     values = read_toml(folder / WORKSPACE_FILE)
     if earlier and values == earlier.workspace.values:
-        return earlier.workspace, earlier.channels
-    workspace = Pinned(folder, values)
+        return earlier.workspace, earlier.destinations
+    workspace = PinnedWorkspace(folder, values)
     zone_of(workspace.in_force.schedule)
-    return workspace, channels_of(workspace.in_force)
+    return workspace, destinations_of(workspace.in_force)
 
 
 def _on_record(workspace: Workspace, base: Base) -> BaseSchedule:

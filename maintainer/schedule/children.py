@@ -44,27 +44,27 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """How a task ended. Its `words` are fit for a log, and a scan's result is not."""
+class TaskResult:
+    """How a task ended. `summary` may be logged; `scanned` may quote a case."""
 
     failed: bool
-    words: str
+    summary: str
     scanned: Scanned | None = field(default=None, repr=False)
 
 
 def in_child(
     context: Context, task: Task, minutes: float, is_stopping: Callable[[], bool]
-) -> Outcome:
+) -> TaskResult:
     """Carry out a task within a time limit. A scan that is cut short goes on record as failed."""
     started = context.clock()
     try:
-        return TypeAdapter(Outcome).validate_json(_answer_to(task, minutes, is_stopping))
+        return TypeAdapter(TaskResult).validate_json(_answer_to(task, minutes, is_stopping))
     except CutShortError as error:
-        words = f"{task.subject}: The {task.action} failed. {error}"
+        summary = f"{task.subject}: The {task.action} failed. {error}"
         if task.action != "scan":
-            return Outcome(True, words)
+            return TaskResult(True, summary)
         base = context.base(task.subject)
-        return Outcome(True, words, record_failure(context, base, started, error))
+        return TaskResult(True, summary, record_failure(context, base, started, error))
 
 
 def _answer_to(task: Task, minutes: float, is_stopping: Callable[[], bool]) -> bytes:

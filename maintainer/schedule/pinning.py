@@ -20,7 +20,7 @@ class _PinnedLayout(Layout):
         return self.address
 
 
-class Pinned(Workspace):
+class PinnedWorkspace(Workspace):
     """Opened by the `values` that the file once held. By default it acts on schedule."""
 
     def __init__(self, folder: Path, values: dict[str, Any], actor: Actor | None = None) -> None:

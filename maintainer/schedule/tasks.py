@@ -1,4 +1,4 @@
-"""The child process: a task comes on standard input, and its outcome goes out."""
+"""The child process: a task comes on standard input, and its result goes out."""
 
 import os
 import signal
@@ -11,36 +11,36 @@ from dataclasses import asdict
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from maintainer.schedule.children import GRACE_SECONDS, Outcome, Task
-from maintainer.schedule.pinning import Pinned
+from maintainer.schedule.children import GRACE_SECONDS, Task, TaskResult
+from maintainer.schedule.pinning import PinnedWorkspace
 from maintainer.workflow import Workspace
 from maintainer.workflow.failures import safely_worded
 
 
-def _scan(workspace: Workspace, task: Task) -> Outcome:
+def _scan(workspace: Workspace, task: Task) -> TaskResult:
     name = task.subject
     [scanned] = workspace.scan(name, **asdict(task.request))
     if scanned.status == "failed":  # its note may quote a cell, and the record's does not
-        return Outcome(True, f"{name}: {workspace.status(name)[0].failure}", scanned)
-    words = f"{name}: Scanned: {scanned.status}"
+        return TaskResult(True, f"{name}: {workspace.status(name)[0].failure}", scanned)
+    summary = f"{name}: Scanned: {scanned.status}"
     if scanned.plan:
-        words += f", plan {scanned.plan}, {scanned.before:,} cases to {scanned.after:,}"
-    return Outcome(False, f"{words}. Report: {scanned.report}", scanned)
+        summary += f", plan {scanned.plan}, {scanned.before:,} cases to {scanned.after:,}"
+    return TaskResult(False, f"{summary}. Report: {scanned.report}", scanned)
 
 
-def _publish(workspace: Workspace, task: Task) -> Outcome:
+def _publish(workspace: Workspace, task: Task) -> TaskResult:
     for published in workspace.publish(task.subject):
         if published.error:
-            return Outcome(True, f"{task.subject}: Not published. {published.error}")
-    return Outcome(False, f"{task.subject}: The target is up to date.")
+            return TaskResult(True, f"{task.subject}: Not published. {published.error}")
+    return TaskResult(False, f"{task.subject}: The target is up to date.")
 
 
-def _back_up(workspace: Workspace, task: Task) -> Outcome:
+def _back_up(workspace: Workspace, task: Task) -> TaskResult:
     try:
         made = workspace.backup(task.subject)
     except Exception as error:
-        return Outcome(True, f"The backup failed. {safely_worded(error)}")
-    return Outcome(False, f"Backed up to {made.folder}. The trail's head is {made.head}.")
+        return TaskResult(True, f"The backup failed. {safely_worded(error)}")
+    return TaskResult(False, f"Backed up to {made.folder}. The trail's head is {made.head}.")
 
 
 def _end_with_parent() -> None:
@@ -56,8 +56,8 @@ def _main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     action = {"scan": _scan, "publish": _publish, "backup": _back_up}[task.action]
     with redirect_stdout(sys.stderr):
-        outcome = action(Pinned(task.folder, task.settings, task.actor), task)
-    sys.stdout.buffer.write(to_json(outcome) + b"\n")
+        result = action(PinnedWorkspace(task.folder, task.settings, task.actor), task)
+    sys.stdout.buffer.write(to_json(result) + b"\n")
     sys.stdout.buffer.flush()
 
 

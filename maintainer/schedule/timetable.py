@@ -7,9 +7,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim
 from tzlocal import get_localzone
 
-from maintainer.config import Definition
 from maintainer.config.schedule import OFF, Schedule
-from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError
 from maintainer.wording import count
 
@@ -67,21 +65,8 @@ def zone_of(schedule: Schedule) -> tzinfo:
         ) from None
 
 
-def next_run(
-    workspace_settings: WorkspaceSettings, definition: Definition, after: datetime
-) -> datetime | None:
-    """Return a base's next scan by the clock, in UTC, or None if it has none."""
-    schedule = workspace_settings.schedule.overridden_by(definition.schedule)
-    return scans_of(schedule).next_after(after)
-
-
-def describe(workspace_settings: WorkspaceSettings, definition: Definition) -> str:
-    """Say when a base is scanned, as in "At 02:00 every day (Europe/Berlin)"."""
-    return in_words(workspace_settings.schedule.overridden_by(definition.schedule))
-
-
 def in_words(schedule: Schedule) -> str:
-    """Say when a schedule scans."""
+    """Say when a schedule scans, as in "At 02:00 every day (Europe/Berlin)"."""
     enough = schedule.after_retaining
     retained = count(enough, "new case")
     if schedule.scan == OFF:

@@ -55,8 +55,8 @@ class Pager:
 
 def page(visit: Visit, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     """Return a template of `reports/app` as an answer."""
-    notices = visit.site.notices.pop(visit.user.name, []) if visit.user else []
-    shared = {"visit": visit, "navigation": NAVIGATION, "notices": notices}
+    confirmations = visit.site.confirmations.pop(visit.user.name, []) if visit.user else []
+    shared = {"visit": visit, "navigation": NAVIGATION, "confirmations": confirmations}
     return HTMLResponse(render(f"app/{template}", **shared, **values), status)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from maintainer.web.scans import Scans
+from maintainer.web.scan_queue import ScanQueue
 from maintainer.web.throttle import Throttle
 from maintainer.workflow import Actor, Workspace
 from maintainer.workflow.context import Context
@@ -23,9 +23,9 @@ class Site:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.settings = workspace_settings(workspace.context).web
-        self.scans = Scans(read_toml(workspace.context.layout.settings))
+        self.scans = ScanQueue(read_toml(workspace.context.layout.settings))
         self.throttle = Throttle(workspace.context.clock)
-        self.notices: dict[str, list[str]] = {}  # by user, until their next page
+        self.confirmations: dict[str, list[str]] = {}  # by user, shown on their next page
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Visit:
 
     def tell(self, *sentences: str) -> None:
         """Show something at the top of this user's next page."""
-        self.site.notices[self.context.actor.name] = list(sentences)
+        self.site.confirmations[self.context.actor.name] = list(sentences)
 
 
 async def visit_of(request: Request) -> Visit:

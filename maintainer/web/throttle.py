@@ -11,7 +11,7 @@ WINDOW = timedelta(minutes=1)
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class SignInAttempt:
     """One try at a password."""
 
     at: datetime
@@ -24,10 +24,10 @@ class Throttle:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._failures: list[Attempt] = []
+        self._failures: list[SignInAttempt] = []
         self._lock = threading.Lock()
 
-    def admit(self, name: str, address: str) -> Attempt | None:
+    def admit(self, name: str, address: str) -> SignInAttempt | None:
         """Return a new attempt, or None if that name or address has failed too often."""
         with self._lock:
             now = self._clock()
@@ -35,10 +35,10 @@ class Throttle:
             by_name = sum(one.name == name for one in recent)
             if max(by_name, sum(one.address == address for one in recent)) >= MOST_FAILURES:
                 return None
-            recent.append(Attempt(now, name, address))
+            recent.append(SignInAttempt(now, name, address))
             return recent[-1]
 
-    def forgive(self, attempt: Attempt) -> None:
+    def forgive(self, attempt: SignInAttempt) -> None:
         """Stop counting an attempt that succeeded."""
         with self._lock:
             self._failures = [one for one in self._failures if one is not attempt]

@@ -22,8 +22,8 @@ def one_round(workspace):
     return run_once(workspace.folder, Stop())
 
 
-def tell(workspace):
-    Duties(workspace.folder, Stop()).tell()
+def notify(workspace):
+    Duties(workspace.folder, Stop()).notify()
 
 
 def command(workspace, *words):
@@ -40,7 +40,7 @@ def log(caplog):
 def notified(rested, inbox):
     """Plan 1 waits, and the inbox has heard so and been emptied."""
     configure(rested, notify={"urls": [inbox.url]})
-    tell(rested)
+    notify(rested)
     assert inbox.titles == ["clinic: plan 1 waits for review"]
     inbox.messages.clear()
     return rested
@@ -82,10 +82,10 @@ def test_a_message_is_left_to_whoever_has_the_turn(rested, inbox):
     configure(rested, notify={"urls": [inbox.url]})
 
     with turn(rested.context, "notify") as is_ours:
-        tell(rested)
+        notify(rested)
         assert (is_ours, inbox.messages) == (True, [])
-    tell(rested)
-    tell(rested)
+    notify(rested)
+    notify(rested)
 
     assert inbox.titles == ["clinic: plan 1 waits for review"]
 
@@ -139,7 +139,7 @@ def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):
     configure(notified, schedule={"backup_folder": str(tmp_path / "safe")})
 
     assert not one_round(notified)
-    tell(notified)
+    notify(notified)
 
     assert inbox.titles == ["The backup failed"]
     assert "Due now" in command(notified, "schedule").output
@@ -148,7 +148,7 @@ def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):
 def test_a_failed_publish_is_told_once_and_retried(notified, inbox, tmp_path):
     edit_definition(notified, target={"file": str(tmp_path / "app/clinic.csv")})
     notified.publish()
-    tell(notified)
+    notify(notified)
     (tmp_path / "app").mkdir()
 
     assert one_round(notified)
@@ -161,7 +161,7 @@ def test_neither_a_restart_a_rescan_nor_a_veto_repeats_a_message(notified, inbox
     notified.scan(if_due=True)
     notified.amend(1, removals(notified)[0])
 
-    tell(notified)
+    notify(notified)
 
     assert inbox.messages == []
 
@@ -172,7 +172,7 @@ def test_a_blocked_plan_is_told_with_its_link_and_never_commits_itself(notified,
     notified.retain("clinic", [case | {"dx": "rash"} for case in patients(30, 61)])
     [scanned] = notified.scan(if_due=True)
 
-    tell(notified)
+    notify(notified)
 
     assert scanned.status == "blocked"
     assert inbox.titles == ["clinic: plan 2 is blocked"]
@@ -184,8 +184,8 @@ def test_a_source_that_has_gone_quiet_is_told_once(notified, inbox):
     edit_definition(notified, source={"file": "in.csv", "quiet_days": 7})
     Workspace(notified.folder, clock=lambda: datetime.now(UTC) - timedelta(days=8)).scan()
 
-    tell(notified)
-    tell(notified)
+    notify(notified)
+    notify(notified)
 
     assert inbox.titles.count("clinic: the source has gone quiet") == 1
 
@@ -197,7 +197,7 @@ def test_a_fault_that_returns_is_told_again_and_the_base_keeps_its_schedule(noti
     for scan in ("sundays", "sundays", "@weekly", "sundays"):
         edit_definition(notified, schedule={"scan": scan})
         duties.reload()
-        duties.tell()
+        duties.notify()
 
     assert inbox.titles == ["bases/clinic.toml has a fault"] * 2
     assert duties.setup.schedules["clinic"].scan == "0 0 * * 0"

@@ -9,15 +9,13 @@ from maintainer.config import Definition, checked
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.daemon.loop import CronTrigger
 from maintainer.errors import SettingsError
-from maintainer.schedule import describe, next_run
-from maintainer.schedule.timetable import Timetable
+from maintainer.schedule.timetable import Timetable, in_words, scans_of
 
 BERLIN = ZoneInfo("Europe/Berlin")
-PLAIN = Definition(label="dx")
 
 
 def scheduled(**schedule):
-    return checked(WorkspaceSettings, {"schedule": schedule}, "maintainer.toml")
+    return checked(WorkspaceSettings, {"schedule": schedule}, "maintainer.toml").schedule
 
 
 def utc(text):
@@ -95,16 +93,16 @@ def test_a_scan_stamped_by_a_clock_that_ran_years_ahead_does_not_end_the_schedul
 
 def test_a_base_overrides_only_what_it_sets():
     workspace = scheduled(timezone="Europe/Berlin", after_retaining=500)
-    own = Definition(label="dx", schedule={"scan": "@Daily"})
+    own = workspace.overridden_by(Definition(label="dx", schedule={"scan": "@Daily"}).schedule)
 
-    assert next_run(workspace, PLAIN, utc("2030-01-01 12:00")) == utc("2030-01-02 01:00")
-    assert next_run(workspace, own, utc("2030-01-01 12:00")) == utc("2030-01-01 23:00")
-    assert describe(workspace, own) == "At 00:00 every day (Europe/Berlin), and after 500 new cases"
+    assert scans_of(workspace).next_after(utc("2030-01-01 12:00")) == utc("2030-01-02 01:00")
+    assert scans_of(own).next_after(utc("2030-01-01 12:00")) == utc("2030-01-01 23:00")
+    assert in_words(own) == "At 00:00 every day (Europe/Berlin), and after 500 new cases"
 
 
 def test_a_schedule_that_is_off_has_no_next_run_and_no_first_one():
-    assert next_run(scheduled(scan="off"), PLAIN, utc("2030-01-01")) is None
-    assert describe(scheduled(scan="off"), PLAIN) == "Only when asked"
+    assert scans_of(scheduled(scan="off")).next_after(utc("2030-01-01")) is None
+    assert in_words(scheduled(scan="off")) == "Only when asked"
     assert not Timetable("off", BERLIN).is_due(None, utc("2030-01-01"))
 
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from maintainer.web.access import also_for, deny
-from maintainer.web.scans import Scan
+from maintainer.web.scan_queue import QueuedScan
 from maintainer.web.site import Visiting
 
 router = APIRouter(prefix="/api", tags=["scans"])
@@ -22,7 +22,7 @@ class ScanRequest(BaseModel, extra="forbid", frozen=True):
 @also_for("client")
 def start_scan(
     visit: Visiting, name: str, response: Response, asked: ScanRequest | None = None
-) -> Scan:
+) -> QueuedScan:
     """Scan a base in the background. Follow the scan at the header `Location`."""
     asked = asked or ScanRequest()
     if (asked.policy, asked.objective) != (None, None) and not visit.is_engineer:
@@ -36,6 +36,6 @@ def start_scan(
 
 @router.get("/scans/{scan_id}")
 @also_for("client")
-def get_scan(visit: Visiting, scan_id: str) -> Scan:
+def get_scan(visit: Visiting, scan_id: str) -> QueuedScan:
     """Return a scan's state, and its result once it has finished."""
     return visit.site.scans.find(scan_id)

@@ -7,10 +7,10 @@ from maintainer.web.pages import (
     querying,
     record,
     rules,
-    scanning,
+    scans,
     signing_in,
 )
 
 ROUTERS = [
-    part.router for part in (signing_in, bases, scanning, plans, deciding, record, querying, rules)
+    part.router for part in (signing_in, bases, scans, plans, deciding, record, querying, rules)
 ]

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response
 
-from maintainer import schedule
 from maintainer.errors import SettingsError
 from maintainer.render.report import HealthPoint
 from maintainer.render.trend import series_of
+from maintainer.schedule.timetable import in_words, scans_of
 from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
@@ -24,7 +24,7 @@ REVISIONS_A_PAGE = 25
 
 
 @dataclass(frozen=True)
-class Glance:
+class BaseSummary:
     """A base's status, with its waiting plan and what its settings say."""
 
     status: BaseStatus
@@ -38,7 +38,7 @@ class Glance:
 @router.get("/")
 def overview(visit: Visiting) -> Response:
     """Show the plans that wait, and every base."""
-    bases = [_glance(visit, status) for status in visit.workspace.status()]
+    bases = [_summary(visit, status) for status in visit.workspace.status()]
     return page(visit, "overview.html", bases=bases, scanning=visit.site.scans.under_way())
 
 
@@ -52,7 +52,7 @@ def base(visit: Visiting, name: str, number: PageNumber = 1) -> Response:
     return page(
         visit,
         "base.html",
-        base=_glance(visit, status),
+        base=_summary(visit, status),
         revisions=revisions[pager.span],
         pager=pager,
         history=history,
@@ -104,12 +104,13 @@ def case(visit: Visiting, name: str, id: str | None = None, number: int | None =
     return page(visit, "case.html", case=visit.workspace.explain(name, id, number=number))
 
 
-def _glance(visit: Visit, status: BaseStatus) -> Glance:
+def _summary(visit: Visit, status: BaseStatus) -> BaseSummary:
     context = visit.context
     plan = plan_info(context, status.plan) if status.plan else None
     try:
-        settings, own = workspace_settings(context), definition_on_disk(context.layout, status.base)
-        coming = schedule.next_run(settings, own, context.clock())
-        return Glance(status, plan, own.description, schedule.describe(settings, own), coming)
+        own = definition_on_disk(context.layout, status.base)
+        schedule = workspace_settings(context).schedule.overridden_by(own.schedule)
+        next_scan = scans_of(schedule).next_after(context.clock())
+        return BaseSummary(status, plan, own.description, in_words(schedule), next_scan)
     except SettingsError as error:
-        return Glance(status, plan, fault=str(error))
+        return BaseSummary(status, plan, fault=str(error))

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from maintainer.arrays import Ints
 from maintainer.errors import InputError, MaintainerError, RefusedError
 from maintainer.web.failures import explained
-from maintainer.web.pages.plans import Attempt, plan_page
+from maintainer.web.pages.plans import RefusedForm, plan_page
 from maintainer.web.rendering import PageNumber, go_to
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visit, Visiting
@@ -23,7 +23,7 @@ from maintainer.workflow.review.searching import matching
 router = APIRouter()
 
 
-class Decision(BaseModel):
+class ReviewForm(BaseModel):
     """The review form. Cases go by number, for a form would alter some ids."""
 
     reason: str = ""
@@ -38,34 +38,34 @@ class Decision(BaseModel):
         return sorted(set(map(int, numbers)))
 
 
-Deciding = Annotated[Decision, Form()]
+Submitted = Annotated[ReviewForm, Form()]
 
 
 @router.post("/plans/{plan_id}/keep")
 def keep(
-    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+    visit: Visiting, plan_id: int, form: Submitted, search: Searching, number: PageNumber = 1
 ) -> Response:
     """Veto the ticked removals."""
     try:
         return _veto(visit, plan_id, form, np.array(form.ticked, np.int64), stay=True)
     except MaintainerError as error:
-        return plan_page(visit, plan_id, search, number, _attempt(form, error))
+        return plan_page(visit, plan_id, search, number, _refused(form, error))
 
 
 @router.post("/plans/{plan_id}/keep-matching")
-def keep_matching(visit: Visiting, plan_id: int, form: Deciding, search: Searching) -> Response:
+def keep_matching(visit: Visiting, plan_id: int, form: Submitted, search: Searching) -> Response:
     """Veto every removal that the search finds, and the ticked ones too."""
     try:
         found = matching(visit.context, plan_id, replace(search, action="remove"))
         cases = np.union1d(found, np.array(form.ticked, np.int64))
         return _veto(visit, plan_id, form, cases, stay=False)
     except MaintainerError as error:
-        return plan_page(visit, plan_id, search, 1, _attempt(form, error))
+        return plan_page(visit, plan_id, search, 1, _refused(form, error))
 
 
 @router.post("/plans/{plan_id}/approve")
 def approve(
-    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+    visit: Visiting, plan_id: int, form: Submitted, search: Searching, number: PageNumber = 1
 ) -> Response:
     """Commit a plan. Ticked cases are vetoed instead, so that their figures are seen first."""
     if form.ticked:
@@ -73,27 +73,27 @@ def approve(
     try:
         done = visit.workspace.approve(plan_id, reason=form.reason, override=form.override or None)
     except MaintainerError as error:
-        last = replace(_attempt(form, error), may_override=isinstance(error, RefusedError))
-        return plan_page(visit, plan_id, search, number, last)
+        refused = replace(_refused(form, error), may_override=isinstance(error, RefusedError))
+        return plan_page(visit, plan_id, search, number, refused)
     visit.tell(f"Plan {plan_id} is now revision {done.revision} of {done.base}.")
-    is_unpublished = visit.workspace.status(done.base)[0].publish_error is not None
-    return go_to(f"/bases/{quote(done.base)}" if is_unpublished else f"/plans/{plan_id}")
+    # The base's page says that publishing failed.
+    return go_to(f"/bases/{quote(done.base)}" if done.warnings else f"/plans/{plan_id}")
 
 
 @router.post("/plans/{plan_id}/reject")
 def reject(
-    visit: Visiting, plan_id: int, form: Deciding, search: Searching, number: PageNumber = 1
+    visit: Visiting, plan_id: int, form: Submitted, search: Searching, number: PageNumber = 1
 ) -> Response:
     """Turn a plan down."""
     try:
         done = visit.workspace.reject(plan_id, form.reason)
     except MaintainerError as error:
-        return plan_page(visit, plan_id, search, number, _attempt(form, error))
+        return plan_page(visit, plan_id, search, number, _refused(form, error))
     visit.tell(f"Plan {plan_id} is rejected. {done.base} stays as it is.")
     return go_to(f"/plans/{plan_id}")
 
 
-def _veto(visit: Visit, plan_id: int, form: Decision, cases: Ints, *, stay: bool) -> Response:
+def _veto(visit: Visit, plan_id: int, form: ReviewForm, cases: Ints, *, stay: bool) -> Response:
     """Amend a plan, and go on to the amendment. `stay` keeps the search and the page."""
     context = visit.context
     ids = ids_of(context, context.base(plan_info(context, plan_id).base), cases)
@@ -109,5 +109,5 @@ def _veto(visit: Visit, plan_id: int, form: Decision, cases: Ints, *, stay: bool
     return go_to(f"/plans/{amended.plan}?{query}".removesuffix("?"))
 
 
-def _attempt(form: Decision, error: MaintainerError) -> Attempt:
-    return Attempt(*explained(error), form.reason, form.ticked)
+def _refused(form: ReviewForm, error: MaintainerError) -> RefusedForm:
+    return RefusedForm(*explained(error), form.reason, form.ticked)

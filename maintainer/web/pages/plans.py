@@ -26,8 +26,8 @@ CHANGES_A_PAGE = 25
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """A decision that was refused, with what was typed and ticked for it."""
+class RefusedForm:
+    """Why a review form was refused, and what it held. By default, none was sent."""
 
     status: int = 200
     problem: str = ""
@@ -49,10 +49,12 @@ def plans(visit: Visiting, base: str = "", status: str = "", number: PageNumber 
 @router.get("/plans/{plan_id}")
 def plan(visit: Visiting, plan_id: int, search: Searching, number: PageNumber = 1) -> Response:
     """Show a plan's figures, and a page of its changes beside their stand-ins."""
-    return plan_page(visit, plan_id, search, number, Attempt())
+    return plan_page(visit, plan_id, search, number, RefusedForm())
 
 
-def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Attempt) -> Response:
+def plan_page(
+    visit: Visit, plan_id: int, search: Search, number: int, refused: RefusedForm
+) -> Response:
     """Return the review page. A faulty condition is explained beside its field."""
     offset, search_fault = (number - 1) * CHANGES_A_PAGE, ""
     try:
@@ -63,7 +65,7 @@ def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Att
     return page(
         visit,
         "plan.html",
-        422 if search_fault else last.status,
+        422 if search_fault else refused.status,
         plan=shown,
         findings=shown.findings,
         origin=origin,
@@ -77,7 +79,7 @@ def plan_page(visit: Visit, plan_id: int, search: Search, number: int, last: Att
         search=search,
         is_searched=search != Search(),
         search_fault=search_fault,
-        last=last,
+        refused=refused,
     )
 
 

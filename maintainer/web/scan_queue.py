@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass
-class Scan:
+class QueuedScan:
     """A scan that was asked for. Once it is finished, `result` tells how it went."""
 
     id: str
@@ -36,19 +36,19 @@ class Scan:
     result: Scanned | None = None
 
 
-class Scans:
+class ScanQueue:
     """The scans under way, one a base at most, and the latest that have finished."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
         self._settings = settings  # as the app started with, so that a child opens the same store
-        self._known: dict[str, Scan] = {}
+        self._known: dict[str, QueuedScan] = {}
         self._workers = ThreadPoolExecutor(AT_ONCE, "scan")
         self._lock = threading.Lock()
         self._is_stopped = False
 
     def start(
         self, context: Context, base: str, policy: str | None, objective: str | None, if_due: bool
-    ) -> Scan:
+    ) -> QueuedScan:
         """Queue a scan. Asking again for one that is under way returns that one."""
         context.base(base)
         if policy is not None:
@@ -62,7 +62,7 @@ class Scans:
                 if (other.policy, other.objective, other.if_due) != (policy, objective, if_due):
                     raise RefusedError(f"Another scan of {base} is under way. Wait for its end.")
                 return other
-            scan = Scan(secrets.token_hex(8), base, policy, objective, if_due)
+            scan = QueuedScan(secrets.token_hex(8), base, policy, objective, if_due)
             finished = [key for key, one in self._known.items() if one.result]
             for key in finished[:-REMEMBERED]:
                 del self._known[key]
@@ -70,7 +70,7 @@ class Scans:
             self._workers.submit(self._run, context, scan, schedule)
         return scan
 
-    def find(self, scan_id: str) -> Scan:
+    def find(self, scan_id: str) -> QueuedScan:
         """Return a scan that this process still remembers."""
         if scan := self._known.get(scan_id):
             return scan
@@ -78,7 +78,7 @@ class Scans:
             "This scan is unknown, or from before a restart. The base's status tells of its last."
         )
 
-    def under_way(self) -> dict[str, Scan]:
+    def under_way(self) -> dict[str, QueuedScan]:
         """Return the unfinished scans, by base."""
         return {scan.base: scan for scan in self._known.copy().values() if scan.state != "finished"}
 
@@ -87,14 +87,14 @@ class Scans:
         self._is_stopped = True
         self._workers.shutdown(cancel_futures=True)
 
-    def _run(self, context: Context, scan: Scan, schedule: Schedule) -> None:
+    def _run(self, context: Context, scan: QueuedScan, schedule: Schedule) -> None:
         request = Request(scan.policy, scan.objective, scan.if_due, schedule.cluster)
         task = Task("scan", scan.base, context.layout.root, context.actor, self._settings, request)
         scan.state = "running"
         try:
-            outcome = in_child(context, task, schedule.time_limit_minutes, lambda: self._is_stopped)
-            scan.result = outcome.scanned
-            _log.log(logging.ERROR if outcome.failed else logging.INFO, "%s", outcome.words)
+            result = in_child(context, task, schedule.time_limit_minutes, lambda: self._is_stopped)
+            scan.result = result.scanned
+            _log.log(logging.ERROR if result.failed else logging.INFO, "%s", result.summary)
         except StoppedError:
             _log.info("%s: Scanning was stopped.", scan.base)
         except MaintainerError as fault:  # the store could not take the failure

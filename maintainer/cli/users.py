@@ -1,41 +1,18 @@
-"""The review app on its own, and its users."""
+"""Managing the users of the review app and the API."""
 
 from __future__ import annotations
 
-import signal
 import sys
-import time
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.logs import log_to_standard_error
 from maintainer.cli.output import print_table, say, when
-from maintainer.errors import MaintainerError
 
 if TYPE_CHECKING:
     from maintainer.workflow.users.accounts import TokenInfo, UserInfo
-
-
-@click.command()
-@click.option("--port", type=click.IntRange(0, 65535), help="Not the settings' port; 0 picks one.")
-@click.pass_obj
-def serve(run: Invocation, port: int | None) -> None:
-    """Serve the review app and the API, with no schedule."""
-    from maintainer import web
-
-    log_to_standard_error()
-    server = web.start(run.folder, port)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        say(f"The review app is at {server.url} until you press Ctrl+C.")
-        while server.is_running:
-            time.sleep(0.5)
-        raise MaintainerError("The review app has stopped. The log says why.")
-    server.stop()
 
 
 @click.group()
@@ -153,4 +130,4 @@ def _life(token: TokenInfo) -> str:
     return f"{token.id}: from {when(token.issued)}{until}"
 
 
-COMMANDS: list[click.Command] = [serve, user]
+COMMANDS: list[click.Command] = [user]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError, list_faults
-from maintainer.workflow.record.notices import Notice
+from maintainer.workflow.record.notifications import Notification
 
 if TYPE_CHECKING:
     from apprise import Apprise
@@ -16,7 +16,7 @@ WAIT_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Channel:
+class Destination:
     """One destination. `key` stays the same when the list of URLs is reordered."""
 
     name: str
@@ -24,15 +24,19 @@ class Channel:
     service: "Apprise" = field(repr=False)
     link: str | None
 
-    def send(self, notice: Notice) -> bool:
+    def send(self, notification: Notification) -> bool:
         """Tell whether the service took the message."""
-        body = f"{notice.body}\n{self.link}{notice.page}" if self.link else notice.body
-        kind = "failure" if notice.is_failure else "info"
-        sent = self.service.notify(body, notice.title, kind, "text", timeout=WAIT_SECONDS)
+        body = (
+            f"{notification.body}\n{self.link}{notification.page}"
+            if self.link
+            else notification.body
+        )
+        kind = "failure" if notification.is_failure else "info"
+        sent = self.service.notify(body, notification.title, kind, "text", timeout=WAIT_SECONDS)
         return bool(sent)
 
 
-def channels_of(settings: WorkspaceSettings) -> list[Channel]:
+def destinations_of(settings: WorkspaceSettings) -> list[Destination]:
     """Check each URL. Nothing is sent."""
     notify, link = settings.notify, settings.web.url
     if not notify.urls:
@@ -40,17 +44,19 @@ def channels_of(settings: WorkspaceSettings) -> list[Channel]:
     from apprise import Apprise
 
     logging.getLogger("apprise").disabled = True
-    channels, faults = {}, []
+    destinations, faults = {}, []
     for place, secret in enumerate(notify.urls, 1):
         url, name = secret.get_secret_value().strip(), f"notify.urls.{place}"
         if (plugin := Apprise.instantiate(url)) is None:
             faults.append(f"{name}: Apprise cannot use this URL. {_hint(url)}")
             continue
         key = hashlib.sha256(url.encode()).hexdigest()[:6]  # too short to confirm a password
-        channels[url] = Channel(f"{name} ({plugin.service_name})", key, Apprise(plugin), link)
+        destinations[url] = Destination(
+            f"{name} ({plugin.service_name})", key, Apprise(plugin), link
+        )
     if faults:
         raise SettingsError(list_faults("Fix maintainer.toml", faults))
-    return list(channels.values())
+    return list(destinations.values())
 
 
 def _hint(url: str) -> str:

@@ -1,7 +1,7 @@
-"""What people should hear of, read from the record, and who has heard it.
+"""The notifications that are true now, read from the record, and where each has been sent.
 
-A notice stands for as long as it is true. Its key is forgotten once it no longer stands, so
-trouble that comes back is news again. No notice holds a case's id, label or values.
+A notification stands for as long as it is true. Its key is then forgotten, so trouble that comes
+back is sent again. None holds a case's id, label or values.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _SEE_LOG = "The daemon's log says why."
 
 
 @dataclass(frozen=True)
-class Notice:
+class Notification:
     """One message. `page` is its path in the review app."""
 
     key: str
@@ -32,38 +32,42 @@ class Notice:
     is_failure: bool = True
 
 
-def standing(context: Context, faulty_files: Sequence[str]) -> list[Notice]:
+def standing(context: Context, faulty_files: Sequence[str]) -> list[Notification]:
     """Return all that is true now."""
     with context.store.reading() as session:
         failing = notices.keys(session, _FAILING)
     advice = "`maintainer schedule` shows it."
-    found = [Notice(f"settings/{file}", f"{file} has a fault", advice) for file in faulty_files]
+    found = [
+        Notification(f"settings/{file}", f"{file} has a fault", advice) for file in faulty_files
+    ]
     if f"{_FAILING}backup" in failing:
-        found.append(Notice("backup", "The backup failed", _SEE_LOG))
+        found.append(Notification("backup", "The backup failed", _SEE_LOG))
     for base in status(context, []):
         found += _troubles(base, f"{_FAILING}publish/{base.base}" in failing)
         found += _waiting_plan(context, base)
     return found
 
 
-def untold(context: Context, destination: str, current: Sequence[Notice]) -> list[Notice]:
-    """Return the notices that a destination has not had, and forget those that have passed."""
-    by_key = {_told(destination, notice.key): notice for notice in current}
+def unsent(
+    context: Context, destination: str, current: Sequence[Notification]
+) -> list[Notification]:
+    """Return the notifications that a destination has not had, and forget those now untrue."""
+    by_key = {_sent_key(destination, notification.key): notification for notification in current}
     with context.store.reading() as session:
-        told = notices.keys(session, _told(destination, ""))
-    if passed := told - by_key.keys():
+        sent = notices.keys(session, _sent_key(destination, ""))
+    if passed := sent - by_key.keys():
         with context.store.writing() as session:
             notices.forget(session, passed)
-    return [notice for key, notice in by_key.items() if key not in told]
+    return [notification for key, notification in by_key.items() if key not in sent]
 
 
-def mark_told(context: Context, destination: str, notice: Notice) -> None:
-    """Remember that a destination has had a notice."""
+def mark_sent(context: Context, destination: str, notification: Notification) -> None:
+    """Remember that a destination has had a notification."""
     with context.store.writing() as session:
-        notices.remember(session, _told(destination, notice.key), context.clock())
+        notices.remember(session, _sent_key(destination, notification.key), context.clock())
 
 
-def note_outcome(context: Context, work: str, *, failed: bool) -> None:
+def note_failing(context: Context, work: str, *, failed: bool) -> None:
     """Remember whether `backup` or `publish/BASE` is failing, which a killed one cannot record."""
     key = _FAILING + work
     with context.store.reading() as session:
@@ -76,23 +80,27 @@ def note_outcome(context: Context, work: str, *, failed: bool) -> None:
             notices.forget(session, [key])
 
 
-def _told(destination: str, key: str) -> str:
+def _sent_key(destination: str, key: str) -> str:
     return f"told/{destination}/{key}"
 
 
-def _troubles(base: BaseStatus, publish_is_failing: bool) -> Iterator[Notice]:
+def _troubles(base: BaseStatus, publish_is_failing: bool) -> Iterator[Notification]:
     name, page = base.base, f"/bases/{quote(base.base)}"
     if base.failure:
-        yield Notice(f"scan/{name}/{base.failure}", f"{name}: the scan failed", base.failure, page)
+        yield Notification(
+            f"scan/{name}/{base.failure}", f"{name}: the scan failed", base.failure, page
+        )
     if base.publish_error or publish_is_failing:
         body = f"{base.publish_error or _SEE_LOG} It will be tried again."
-        yield Notice(f"publish/{name}", f"{name}: publishing failed", body, page)
+        yield Notification(f"publish/{name}", f"{name}: publishing failed", body, page)
     if base.source_quiet and (changed := base.source_changed_at):
         body = f"No scan has found a change in it since {moment(changed)}."
-        yield Notice(f"source/{name}/{changed}", f"{name}: the source has gone quiet", body, page)
+        yield Notification(
+            f"source/{name}/{changed}", f"{name}: the source has gone quiet", body, page
+        )
 
 
-def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notice]:
+def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notification]:
     if base.plan is None:
         return
     with context.store.reading() as session:
@@ -107,7 +115,7 @@ def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notice]:
         body += " It fails a guard, so it needs a written override."
     if base.stale:
         body += " It no longer holds, and the next scan replaces it."
-    yield Notice(
+    yield Notification(
         key=f"plan/{plan.run_id}/{state}",  # a veto's amendment keeps its scan, and is no news
         title=f"{base.base}: plan {plan.id} {state}",
         body=f"{body} Review it with `maintainer show {plan.id}`.",
