@@ -83,7 +83,9 @@ def remove(run: Invocation, name: str) -> None:
 
 @user.command()
 @click.argument("name")
-@click.option("--days", type=click.IntRange(1, 36500), help="Let it expire after this many days.")
+@click.option(
+    "--days", type=click.IntRange(1, 36500), help="How long it lasts; by default, a year."
+)
 @options.prints_result
 def token(run: Invocation, name: str, days: int | None) -> None:
     """Issue a token for the API, in a user's name and role."""
@@ -113,7 +115,9 @@ def _new_password() -> str:
 def _new_token(holder: UserInfo) -> list[str]:
     if holder.token is None:
         return []
-    return [f"Token {holder.tokens[-1].id} of {holder.name}, shown only this once:", holder.token]
+    new = holder.tokens[-1]
+    heading = f"Token {new.id} of {holder.name} lasts until {when(new.expires)} UTC."
+    return [f"{heading} It is shown only this once:", holder.token]
 
 
 def _print_users(run: Invocation, users: list[UserInfo]) -> None:

@@ -122,6 +122,11 @@ class Duties:
                 notifications.note_failing(self.context, work, failed=failed)
 
     def _notify(self) -> None:
+        # The log too, so that tokens are not forgotten where no destination is set.
+        about_tokens = notifications.about_tokens(self.context)
+        for one in notifications.unsent(self.context, "log", about_tokens):
+            _log.warning("%s. %s", one.title, one.body)
+            notifications.mark_sent(self.context, "log", one)
         if self.setup.destinations:
             standing = notifications.standing(self.context, list(self.setup.faults))
             for destination in self.setup.destinations:

@@ -117,7 +117,10 @@ def _refusal(visit: Visit) -> Response | None:
     path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
     if visit.user is None and path not in PUBLIC:
         if visit.is_from_program:
-            message = "Send a valid token, as the header `Authorization: Bearer TOKEN`."
+            message = (
+                "Send a token that has neither expired nor been revoked, "
+                "as the header `Authorization: Bearer TOKEN`."
+            )
             return failure(visit, 401, message, {"WWW-Authenticate": "Bearer"})
         if request.method not in READS:
             return failure(visit, 401, "You are not signed in, so nothing was changed.")

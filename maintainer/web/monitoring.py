@@ -16,6 +16,7 @@ from maintainer.web.access import also_for
 from maintainer.web.site import Visiting
 from maintainer.workflow import Workspace
 from maintainer.workflow.record.browsing import last_good_scans
+from maintainer.workflow.users.accounts import expiring_tokens
 
 router = APIRouter()
 _GAUGES = {
@@ -45,12 +46,12 @@ def health(visit: Visiting) -> Response:
 @router.get("/metrics")
 @also_for("client")
 def metrics(visit: Visiting) -> Response:
-    """Return each base's gauges, read from the store so that any process's scans count."""
-    return Response(generate_latest(_Bases(visit.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    """Return the gauges, read from the store so that any process's scans count."""
+    return Response(generate_latest(_Gauges(visit.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 @dataclass
-class _Bases(Collector):
+class _Gauges(Collector):
     workspace: Workspace
 
     def collect(self) -> Iterator[Metric]:
@@ -60,6 +61,9 @@ class _Bases(Collector):
             for base, row in rows.items():
                 gauge.add_metric([base], row[name])
             yield gauge
+        expiring = len(expiring_tokens(self.workspace.context))
+        meaning = "Tokens that expire within 30 days, or did in the last 30."
+        yield GaugeMetricFamily("maintainer_expiring_tokens", meaning, expiring)
 
     def _rows(self) -> Iterator[tuple[str, dict[str, float]]]:
         context = self.workspace.context

@@ -16,6 +16,8 @@ from maintainer.daemon.loop import run_once
 from maintainer.daemon.setup import Setup
 from maintainer.daemon.stopping import Stop
 from maintainer.daemon.turns import turn
+from maintainer.workflow.record.notifications import about_tokens
+from maintainer.workflow.users.accounts import add_user, issue_token, revoke_token
 
 
 def one_round(workspace):
@@ -188,6 +190,25 @@ def test_a_source_that_has_gone_quiet_is_told_once(notified, inbox):
     notify(notified)
 
     assert inbox.titles.count("clinic: the source has gone quiet") == 1
+
+
+def test_a_token_is_announced_once_a_month_and_a_week_before_its_end_and_then(notified, inbox, log):
+    def days_ago(days):
+        return Workspace(notified.folder, clock=lambda: datetime.now(UTC) - timedelta(days)).context
+
+    add_user(days_ago(340), "ward", "client")
+    for age in (100, 366, 400, 360):
+        issue_token(days_ago(age), "ward")
+    revoke_token(notified.context, 5)
+
+    notify(notified)
+    notify(notified)
+
+    titles = [title.partition(" on ")[0] for title in inbox.titles]
+    assert titles == ["Token 1 of ward expires", "Token 3 of ward expired"]
+    assert log.text.count("maintainer user revoke 1") == 1
+    keys = {about_tokens(days_ago(-days))[0].key for days in (0, 17, 19, 26)}
+    assert len(keys) == 3
 
 
 def test_a_fault_that_returns_is_told_again_and_the_base_keeps_its_schedule(notified, inbox):

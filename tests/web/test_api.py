@@ -26,7 +26,7 @@ def finished(client, started):
 
 def gauges(client):
     families = text_string_to_metric_families(client.get("/metrics").text)
-    return {(one.name, one.labels["base"]): one.value for own in families for one in own.samples}
+    return {(one.name, *one.labels.values()): one.value for own in families for one in own.samples}
 
 
 def add_base_without_ids(workspace):
@@ -153,6 +153,21 @@ def test_a_scan_past_its_time_limit_fails_and_the_last_good_one_ages(service, cl
     assert found["maintainer_last_scan_failed", "clinic"] == 1
     assert found["maintainer_last_good_scan_age_seconds", "clinic"] == 7200
     assert found["maintainer_last_good_scan_age_seconds", "bare"] == float("inf")
+
+
+def test_a_token_lasts_a_year_and_its_last_month_shows_on_the_overview_and_in_metrics(
+    service, clock
+):
+    client = service.program()
+    clock.advance(days=334)
+    service.program(days=7)  # meant to be short, and so never announced
+    assert gauges(client)["maintainer_expiring_tokens",] == 0
+
+    clock.advance(days=1)
+    assert gauges(client)["maintainer_expiring_tokens",] > 0
+    assert "Token 1 of client expires on 2031-05-01" in service.signed_in().get("/").text
+    clock.advance(days=30)
+    assert client.get("/api/bases").status_code == 401
 
 
 def test_the_description_covers_the_api_alone_and_the_docs_name_each_route(service, pytestconfig):

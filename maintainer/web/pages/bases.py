@@ -16,6 +16,7 @@ from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
 from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.record.browsing import workspace_settings
+from maintainer.workflow.record.notifications import about_tokens
 from maintainer.workflow.results import BaseStatus, PlanInfo
 from maintainer.workflow.review.plans import plan_info
 
@@ -39,7 +40,8 @@ class BaseSummary:
 def overview(visit: Visiting) -> Response:
     """Show the plans that wait, and every base."""
     bases = [_summary(visit, status) for status in visit.workspace.status()]
-    return page(visit, "overview.html", bases=bases, scanning=visit.site.scans.under_way())
+    scanning, tokens = visit.site.scans.under_way(), about_tokens(visit.context)
+    return page(visit, "overview.html", bases=bases, scanning=scanning, tokens=tokens)
 
 
 @router.get("/bases/{name}")

@@ -15,8 +15,10 @@ from maintainer.workflow.bases.settings import last_sound_definition
 from maintainer.workflow.bases.status import status
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import BaseStatus
+from maintainer.workflow.users.accounts import expiring_tokens
 
-AUTO_COMMIT_TIME = timedelta(minutes=10)  # a plan that is about to commit itself is no news
+AUTO_COMMIT_TIME = timedelta(minutes=10)  # a plan that is about to commit itself is not announced
+REMINDER = timedelta(days=7)  # before a token expires
 _FAILING = "failing/"
 _SEE_LOG = "The daemon's log says why."
 
@@ -45,6 +47,22 @@ def standing(context: Context, faulty_files: Sequence[str]) -> list[Notification
     for base in status(context, []):
         found += _troubles(base, f"{_FAILING}publish/{base.base}" in failing)
         found += _waiting_plan(context, base)
+    return found + about_tokens(context)
+
+
+def about_tokens(context: Context) -> list[Notification]:
+    """Return one for each token near its end. It is new again a week before, and at the end."""
+    now, found = context.clock(), []
+    for token in expiring_tokens(context):
+        expires = token.expires or now
+        stage = "expired" if expires <= now else "near" if expires - now <= REMINDER else "coming"
+        tense = "expired" if stage == "expired" else "expires"
+        title = f"Token {token.id} of {token.user} {tense} on {moment(expires)}"
+        body = (
+            f"Give its application a new one from `maintainer user token {token.user}`, "
+            f"and then run `maintainer user revoke {token.id}`."
+        )
+        found.append(Notification(f"token/{token.id}/{stage}", title, body))
     return found
 
 
@@ -116,7 +134,7 @@ def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notification]:
     if base.stale:
         body += " It no longer holds, and the next scan replaces it."
     yield Notification(
-        key=f"plan/{plan.run_id}/{state}",  # a veto's amendment keeps its scan, and is no news
+        key=f"plan/{plan.run_id}/{state}",  # a veto's amendment keeps its scan, and is not announced
         title=f"{base.base}: plan {plan.id} {state}",
         body=f"{body} Review it with `maintainer show {plan.id}`.",
         page=f"/plans/{plan.id}",

@@ -17,6 +17,8 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.users.credentials import account_name, digest_of, hashed, new_secret
 
 ROLES = ("engineer", "auditor", "client")
+TOKEN_DAYS = 365
+NOTICE = timedelta(days=30)  # for this long before a token expires, and after, people are told
 _NAME = re.compile(r"[^\W_][\w.@+-]{0,99}")
 
 
@@ -25,6 +27,7 @@ class TokenInfo:
     """A token, without its secret."""
 
     id: int
+    user: str
     issued: datetime
     expires: datetime | None
 
@@ -52,6 +55,17 @@ def can_anyone_sign_in(context: Context) -> bool:
     return any(user.role != "client" for user in list_users(context))
 
 
+def expiring_tokens(context: Context) -> list[TokenInfo]:
+    """Return the tokens within 30 days of their end, except those issued for no longer anyway."""
+    now = context.clock()
+    return [
+        token
+        for user in list_users(context)
+        for token in user.tokens
+        if token.expires and abs(token.expires - now) <= NOTICE < token.expires - token.issued
+    ]
+
+
 def add_user(context: Context, name: str, role: str, password: str | None = None) -> UserInfo:
     """Add a person with a password, or a client, which gets a token."""
     name = account_name(name)
@@ -72,7 +86,7 @@ def add_user(context: Context, name: str, role: str, password: str | None = None
         writer.session.add(account)
         writer.session.flush()
         writer.log("add user", None, user=name, role=role)
-        token = _issue(writer, account, None) if role == "client" else None
+        token = _issue(writer, account) if role == "client" else None
         return _described(writer.session, account, token)
 
 
@@ -112,10 +126,9 @@ def remove_user(context: Context, name: str) -> UserInfo:
 
 
 def issue_token(context: Context, name: str, days: int | None = None) -> UserInfo:
-    """Give a user one more token, which acts in their name and role."""
+    """Give a user one more token, which acts in their name and role, by default for a year."""
     with _changing(context, name) as (writer, account):
-        expires = None if days is None else writer.now + timedelta(days)
-        return _described(writer.session, account, _issue(writer, account, expires))
+        return _described(writer.session, account, _issue(writer, account, days))
 
 
 def revoke_token(context: Context, number: int) -> UserInfo:
@@ -138,19 +151,20 @@ def _changing(context: Context, name: str) -> Iterator[tuple[Writer, Account]]:
         yield writer, account
 
 
-def _issue(writer: Writer, account: Account, expires: datetime | None) -> str:
+def _issue(writer: Writer, account: Account, days: int | None = None) -> str:
+    expires = writer.now + timedelta(days=TOKEN_DAYS if days is None else days)
     secret, number = f"cbm_{new_secret()}", writer.next_id(Token)
     digest = digest_of(secret)
     token = Token(
         id=number, account=account.name, digest=digest, issued=writer.now, expires=expires
     )
     writer.session.add(token)
-    until = expires.isoformat(timespec="seconds") if expires else None
+    until = expires.isoformat(timespec="seconds")
     writer.log("issue token", None, user=account.name, token=number, expires=until)
     return secret
 
 
 def _described(session: Session, account: Account, token: str | None = None) -> UserInfo:
     own = session.exec(select(Token).where(Token.account == account.name).order_by(col(Token.id)))
-    tokens = [TokenInfo(one.id, one.issued, one.expires) for one in own]
+    tokens = [TokenInfo(one.id, one.account, one.issued, one.expires) for one in own]
     return UserInfo(account.name, account.role, account.added, tokens, token)
