@@ -32,7 +32,9 @@ class Service:
 
 def add_users(workspace):
     for role in accounts.ROLES:
-        accounts.add_user(workspace.context, role, role, None if role == "client" else PASSWORD)
+        accounts.add_user(
+            workspace.context, role, role, PASSWORD if role in accounts.PEOPLE else None
+        )
 
 
 @contextmanager

@@ -24,17 +24,18 @@ def user() -> None:
 @click.argument("name")
 @click.option(
     "--role",
-    type=click.Choice(["engineer", "auditor", "client"]),
+    type=click.Choice(["engineer", "auditor", "client", "monitor"]),
     required=True,
-    help="An engineer decides, an auditor only reads, and a client is an application.",
+    help="An engineer decides, an auditor only reads, a client is an application, "
+    "and a monitor reads only /metrics.",
 )
 @options.prints_result
 def add(run: Invocation, name: str, role: str) -> None:
     """Add a user. A person's password is asked for, or read from standard input."""
-    from maintainer.workflow.users.accounts import add_user
+    from maintainer.workflow.users.accounts import PEOPLE, add_user
 
     context = run.workspace().context
-    added = add_user(context, name, role, None if role == "client" else _new_password())
+    added = add_user(context, name, role, _new_password() if role in PEOPLE else None)
     run.print(added, lambda _: say(f"Added {added.name} as {role}.", *_new_token(added)))
 
 

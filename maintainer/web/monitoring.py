@@ -44,7 +44,7 @@ def health(visit: Visiting) -> Response:
 
 
 @router.get("/metrics")
-@also_for("client")
+@also_for("client", "monitor")
 def metrics(visit: Visiting) -> Response:
     """Return the gauges, read from the store so that any process's scans count."""
     return Response(generate_latest(_Gauges(visit.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)

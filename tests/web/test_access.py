@@ -75,6 +75,15 @@ def test_a_client_neither_decides_nor_sees_pages(service):
     assert sign_in(service.stranger(), "client", "").status_code == 401
 
 
+def test_a_monitor_reads_the_metrics_and_no_case(service):
+    monitor = service.program("monitor")
+    every = [*routes(service.app, writes=False), *routes(service.app, writes=True)]
+
+    opened = {path for how, path in every if monitor.request(how, path).status_code == 200}
+
+    assert opened == {"/metrics", "/api/openapi.json"}
+
+
 @on_both_databases
 def test_a_sign_in_ends_with_time_signing_out_a_new_password_or_removal(service, clock):
     context = service.workspace.context
@@ -100,7 +109,7 @@ def test_a_new_role_holds_from_the_next_request(service):
 @on_both_databases
 def test_a_token_ends_when_it_is_revoked_or_expires(service, clock):
     revoked, expiring, lasting = service.program(), service.program(days=1), service.program()
-    accounts.revoke_token(service.workspace.context, 2)
+    accounts.revoke_token(service.workspace.context, 3)
     assert [one.get("/api/bases").status_code for one in (revoked, expiring)] == [401, 200]
     clock.advance(days=1)
     assert [one.get("/api/bases").status_code for one in (expiring, lasting)] == [401, 200]

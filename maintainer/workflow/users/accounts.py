@@ -16,7 +16,8 @@ from maintainer.store.trail import Writer
 from maintainer.workflow.context import Context
 from maintainer.workflow.users.credentials import account_name, digest_of, hashed, new_secret
 
-ROLES = ("engineer", "auditor", "client")
+PEOPLE = ("engineer", "auditor")  # these sign in with a password; the other roles have only tokens
+ROLES = (*PEOPLE, "client", "monitor")
 TOKEN_DAYS = 365
 NOTICE = timedelta(days=30)  # for this long before a token expires, and after, people are told
 _NAME = re.compile(r"[^\W_][\w.@+-]{0,99}")
@@ -52,7 +53,7 @@ def list_users(context: Context) -> list[UserInfo]:
 
 def can_anyone_sign_in(context: Context) -> bool:
     """Tell whether the workspace has an engineer or an auditor."""
-    return any(user.role != "client" for user in list_users(context))
+    return any(user.role in PEOPLE for user in list_users(context))
 
 
 def expiring_tokens(context: Context) -> list[TokenInfo]:
@@ -67,7 +68,7 @@ def expiring_tokens(context: Context) -> list[TokenInfo]:
 
 
 def add_user(context: Context, name: str, role: str, password: str | None = None) -> UserInfo:
-    """Add a person with a password, or a client, which gets a token."""
+    """Add a person with a password, or a program, which gets a token."""
     name = account_name(name)
     if not _NAME.fullmatch(name):
         raise InputError(
@@ -76,8 +77,8 @@ def add_user(context: Context, name: str, role: str, password: str | None = None
         )
     if role not in ROLES:
         raise InputError(unknown("role", role, ROLES))
-    if (role == "client") != (password is None):
-        raise InputError("An engineer or auditor needs a password, and a client takes none.")
+    if (role in PEOPLE) == (password is None):
+        raise InputError("An engineer or auditor needs a password, and other roles take none.")
     password_hash = None if password is None else hashed(password)
     with context.writing() as writer:
         if writer.session.get(Account, name):
@@ -86,7 +87,7 @@ def add_user(context: Context, name: str, role: str, password: str | None = None
         writer.session.add(account)
         writer.session.flush()
         writer.log("add user", None, user=name, role=role)
-        token = _issue(writer, account) if role == "client" else None
+        token = None if role in PEOPLE else _issue(writer, account)
         return _described(writer.session, account, token)
 
 
@@ -94,8 +95,8 @@ def set_password(context: Context, name: str, password: str) -> UserInfo:
     """Give a person a new password, and sign them out everywhere."""
     password_hash = hashed(password)
     with _changing(context, name) as (writer, account):
-        if account.role == "client":
-            raise RefusedError(f"{account.name} is a client, which has tokens and no password.")
+        if account.role not in PEOPLE:
+            raise RefusedError(f"{account.name} is a {account.role}, which has no password.")
         account.password_hash = password_hash
         writer.session.exec(delete(SignIn).where(col(SignIn.account) == account.name))
         writer.log("set password", None, user=account.name)
@@ -107,8 +108,8 @@ def set_role(context: Context, name: str, role: str) -> UserInfo:
     if role not in ROLES:
         raise InputError(unknown("role", role, ROLES))
     with _changing(context, name) as (writer, account):
-        if "client" in (role, account.role):
-            raise RefusedError("A person cannot become a client, nor a client a person.")
+        if role not in PEOPLE or account.role not in PEOPLE:
+            raise RefusedError("A program cannot become a person or change its role. Add a user.")
         writer.log("set role", None, user=account.name, role=role, was=account.role)
         account.role = role
         return _described(writer.session, account)
