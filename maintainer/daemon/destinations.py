@@ -17,7 +17,7 @@ WAIT_SECONDS = 15
 
 @dataclass(frozen=True)
 class Destination:
-    """One destination. `key` stays the same when the list of URLs is reordered."""
+    """One notification URL. `key` stays the same when the list of URLs is reordered."""
 
     name: str
     key: str
@@ -26,11 +26,7 @@ class Destination:
 
     def send(self, notification: Notification) -> bool:
         """Tell whether the service took the message."""
-        body = (
-            f"{notification.body}\n{self.link}{notification.page}"
-            if self.link
-            else notification.body
-        )
+        body = notification.body + (f"\n{self.link}{notification.page}" if self.link else "")
         kind = "failure" if notification.is_failure else "info"
         sent = self.service.notify(body, notification.title, kind, "text", timeout=WAIT_SECONDS)
         return bool(sent)
@@ -43,7 +39,8 @@ def destinations_of(settings: WorkspaceSettings) -> list[Destination]:
         return []
     from apprise import Apprise
 
-    logging.getLogger("apprise").disabled = True
+    for library in ("apprise", "urllib3"):  # their warnings quote URLs
+        logging.getLogger(library).setLevel(logging.CRITICAL + 1)
     destinations, faults = {}, []
     for place, secret in enumerate(notify.urls, 1):
         url, name = secret.get_secret_value().strip(), f"notify.urls.{place}"

@@ -1,5 +1,6 @@
 """The one place where an error becomes an answer: JSON for programs, a page for people."""
 
+import logging
 from collections.abc import Mapping
 
 from fastapi import FastAPI, Request, Response
@@ -27,6 +28,7 @@ _STATUSES = {
     RefusedError: 409,
     MaintainerError: 503,
 }
+_log = logging.getLogger(__name__)
 
 
 def failure(
@@ -41,6 +43,14 @@ def failure(
     return response
 
 
+def failure_from(visit: Visit, error: MaintainerError) -> Response:
+    """Answer with an error's message. Only the log gets it if no user is known."""
+    if visit.user:
+        return failure(visit, *explained(error))
+    _log.error("%s", error)  # no case has been read yet, but it may name the store's host and user
+    return failure(visit, 503, "The service cannot use its store. Its log says why.")
+
+
 def explained(error: MaintainerError) -> tuple[int, str]:
     """Return an error's status, and its message with the notes that the trail does not get."""
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
@@ -52,7 +62,7 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(MaintainerError)
     def ours(request: Request, error: MaintainerError) -> Response:
-        return failure(request.state.visit, *explained(error))
+        return failure_from(request.state.visit, error)
 
     @app.exception_handler(HTTPException)
     def of_http(request: Request, error: HTTPException) -> Response:

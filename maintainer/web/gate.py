@@ -11,8 +11,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from maintainer.errors import MaintainerError
 from maintainer.store.accounts import SignIn, Token
-from maintainer.web.failures import failure
+from maintainer.web.failures import failure, failure_from
 from maintainer.web.site import Site, Visit
 from maintainer.workflow.users.credentials import holder_of
 
@@ -42,21 +43,19 @@ class Gate:
         if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
             return
-        visit = Visit(Request(scope), self.site)
+        request = Request(scope)
+        visit = request.state.visit = Visit(request, self.site)
         reply = _Reply(visit, send)
         try:
-            answer = _refusal_of_plain_http(visit)
-            if answer is None:
-                visit = visit.request.state.visit = await run_in_threadpool(_identified, visit)
-                answer = _refusal(visit)
-            await (answer or self.app)(scope, _limited(receive), reply)
+            refusal = await run_in_threadpool(_checked, visit)
+            await (refusal or self.app)(scope, _limited(receive), reply)
         except Exception as error:
             # An error's own message may quote a case, so the log gets its kind and place alone.
             frames = "".join(traceback.format_tb(error.__traceback__))
             _log.error("%s failed with %s:\n%s", route_of(scope), type(error).__name__, frames)
             if not reply.has_begun:
                 message = "The request failed. The service's log says where."
-                await failure(visit, 500, message)(scope, receive, reply)
+                await failure(request.state.visit, 500, message)(scope, receive, reply)
 
 
 def route_of(scope: Scope) -> str:
@@ -83,6 +82,17 @@ class _Reply:
                 headers["Strict-Transport-Security"] = "max-age=31536000"
             _log.debug("%s: %d", route_of(self.visit.request.scope), message["status"])
         await self.send(message)
+
+
+def _checked(visit: Visit) -> Response | None:
+    """Note the user in the request's state. Return the refusal, if the request may not go on."""
+    if refusal := _refusal_of_plain_http(visit):
+        return refusal
+    try:
+        visit = visit.request.state.visit = _identified(visit)
+    except MaintainerError as error:
+        return failure_from(visit, error)
+    return _refusal(visit)
 
 
 def _refusal_of_plain_http(visit: Visit) -> Response | None:

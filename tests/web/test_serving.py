@@ -76,3 +76,11 @@ def test_serve_binds_to_loopback_explains_itself_and_ends_cleanly(empty):
 def test_health_fails_when_the_store_is_gone(service):
     sql(service.workspace, "DELETE FROM ledger")
     assert service.stranger().get("/healthz").status_code == 503
+
+
+def test_a_store_that_cannot_be_used_is_a_503_that_tells_a_stranger_nothing_of_it(service):
+    program = service.program()
+    sql(service.workspace, "ALTER TABLE accounts RENAME TO mislaid")
+
+    for answer in (service.stranger().get("/sign-in"), program.get("/api/bases")):
+        assert (answer.status_code, "sqlite" in answer.text) == (503, False)
