@@ -109,7 +109,9 @@ class Duties:
         place = backups.place_at(datetime.now(UTC))
         failed = self._run("backup", str(place), backups.schedule, work="backup").failed
         notifications.note_failing(self.context, "backup", failed=failed)
-        if not failed:
+        if failed:
+            backups.mark_failed(place)
+        else:
             backups.prune(datetime.now(UTC))
 
     def _publish(self) -> None:

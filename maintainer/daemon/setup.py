@@ -41,7 +41,7 @@ class Setup:
 
     @property
     def backups(self) -> Backups:
-        return Backups(self.workspace.folder, self.settings.schedule)
+        return Backups.of(self.workspace.context, self.settings.schedule)
 
     @classmethod
     def read(cls, folder: Path, earlier: "Setup | None" = None) -> "Setup":

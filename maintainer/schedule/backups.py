@@ -1,7 +1,6 @@
 """The series of scheduled backups. Their names say when each was made."""
 
-import hashlib
-import os
+import hmac
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,18 +9,28 @@ from pathlib import Path
 
 from maintainer.config.schedule import Schedule
 from maintainer.schedule.timetable import CLOCK_SKEW, backups_of
+from maintainer.store.trail import ledger_of
+from maintainer.workflow.context import Context
+
+FAILED_MARK = "FAILED"  # an empty file in a backup that did not verify
 
 
 @dataclass(frozen=True)
 class Backups:
     """One workspace's backups, in a folder that may hold other things."""
 
-    workspace: Path
+    folder: Path
+    prefix: str
     schedule: Schedule
 
-    @property
-    def folder(self) -> Path:
-        return self.workspace / Path(self.schedule.backup_folder or "").expanduser()
+    @classmethod
+    def of(cls, context: Context, schedule: Schedule) -> "Backups":
+        """Tell ours by path and by store, for two machines may use one path and one folder."""
+        workspace = context.layout.root
+        with context.store.reading() as session:
+            own = hmac.digest(ledger_of(session).secret, bytes(workspace.resolve()), "sha256")
+        folder = workspace / Path(schedule.backup_folder or "").expanduser()
+        return cls(folder, f"backup-{own.hex()[:8]}-", schedule)
 
     def made(self) -> dict[datetime, Path]:
         """Return those that exist, oldest first."""
@@ -43,23 +52,24 @@ class Backups:
         """Name a new one."""
         return self.folder / moment.astimezone(UTC).strftime(self._pattern)
 
+    def mark_failed(self, place: Path) -> None:
+        """Mark what a failed backup left, if anything, so that it never displaces a sound one."""
+        if place.is_dir():
+            (place / FAILED_MARK).touch(0o600)
+
     def prune(self, now: datetime) -> None:
-        """Delete the oldest, down to `backups_kept`."""
+        """Delete all that are older than the newest `backups_kept` sound ones."""
         past = [path for time, path in self.made().items() if time <= now]
-        for path in past[: -self.schedule.backups_kept]:
-            shutil.rmtree(path)
+        sound = [path for path in past if not (path / FAILED_MARK).exists()]
+        if len(sound) >= self.schedule.backups_kept:
+            for path in past[: past.index(sound[-self.schedule.backups_kept])]:
+                shutil.rmtree(path)
 
     def delete_drafts(self) -> None:
         """Delete what killed backups left, which holds cases. No backup may be under way."""
-        for draft in self.folder.glob(f".draft-{self._prefix}*"):
+        for draft in self.folder.glob(f".draft-{self.prefix}*"):
             shutil.rmtree(draft)
 
     @property
     def _pattern(self) -> str:
-        return f"{self._prefix}%Y%m%dT%H%M%SZ"
-
-    @property
-    def _prefix(self) -> str:
-        # Workspaces that share a folder must not delete each other's backups.
-        own = hashlib.sha256(os.fsencode(self.workspace.resolve())).hexdigest()[:8]
-        return f"backup-{own}-"
+        return f"{self.prefix}%Y%m%dT%H%M%SZ"

@@ -136,6 +136,33 @@ def test_a_missed_backup_is_made_once_and_only_our_oldest_and_drafts_are_deleted
     assert [path for path in (new, *new.rglob("*")) if path.stat().st_mode & 0o077] == []
 
 
+def test_another_store_at_the_same_path_never_deletes_our_backups(rested, tmp_path):
+    schedule = {"backup_folder": str(tmp_path / "safe"), "backups_kept": 1}
+    configure(rested, schedule=schedule)
+    ours = Setup.read(rested.folder).backups.place_at(datetime.now(UTC) - timedelta(days=3))
+    ours.mkdir(parents=True)
+    rested.folder.rename(tmp_path / "lost")
+    configure(Workspace.init(rested.folder), schedule=schedule)
+
+    assert one_round(rested)
+
+    assert (ours.exists(), len(list(ours.parent.iterdir()))) == (True, 2)
+
+
+def test_a_backup_that_does_not_verify_never_displaces_a_sound_one(rested, tmp_path):
+    configure(rested, schedule={"backup_folder": str(tmp_path / "safe"), "backups_kept": 2})
+    backups, now = Setup.read(rested.folder).backups, datetime.now(UTC)
+    old, later = (backups.place_at(now + timedelta(days=days)) for days in (-3, 3))
+    old.mkdir(parents=True)
+    rested.plans()[0].report.write_text("altered")
+    assert not one_round(rested)
+    later.mkdir()
+
+    backups.prune(now + timedelta(days=4))
+
+    assert (old.exists(), len(backups.made())) == (True, 3)
+
+
 def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):
     (tmp_path / "safe").touch()
     configure(notified, schedule={"backup_folder": str(tmp_path / "safe")})
