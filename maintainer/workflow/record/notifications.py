@@ -134,7 +134,7 @@ def _waiting_plan(context: Context, base: BaseStatus) -> Iterator[Notification]:
     if base.stale:
         body += " It no longer holds, and the next scan replaces it."
     yield Notification(
-        key=f"plan/{plan.run_id}/{state}",  # a veto's amendment keeps its scan, and is not announced
+        key=f"plan/{plan.run_id}/{state}",  # by scan, so that a veto sends no second one
         title=f"{base.base}: plan {plan.id} {state}",
         body=f"{body} Review it with `maintainer show {plan.id}`.",
         page=f"/plans/{plan.id}",
