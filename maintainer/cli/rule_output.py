@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     )
 
 LISTED_CASES = 50
-LISTED_CANDIDATES = 10
+LISTED_RULES = 10
 
 
 def print_rules(found: Rules) -> None:
@@ -66,10 +66,10 @@ def print_match(found: Matched) -> None:
                 f"{one.cost:.3f}",
                 one.changes,
             ]
-            for one in found.candidates[:LISTED_CANDIDATES]
+            for one in found.nearest[:LISTED_RULES]
         ),
     )
-    _say_rest(len(found.candidates) - LISTED_CANDIDATES)
+    _say_rest(len(found.nearest) - LISTED_RULES)
 
 
 def print_change(change: RuleChange) -> None:

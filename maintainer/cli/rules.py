@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,7 +10,6 @@ from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 from maintainer.cli.rule_output import print_change, print_history, print_match, print_rules
-from maintainer.errors import InputError
 
 if TYPE_CHECKING:
     from maintainer.workflow.rules.requests import Case
@@ -102,19 +100,9 @@ def _case(text: str | None, case_id: str | None) -> Case | None:
         return case_id
     if case_id is not None:
         raise click.UsageError("Give --case or --id, not both.")
-    try:
-        values = json.loads(text, object_pairs_hook=_each_once)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"--case is not JSON: {error}") from None
-    if not isinstance(values, dict):
-        raise InputError("--case takes one JSON object, such as '{\"age\": 56}'.")
-    return values
+    from maintainer.formats.records import parse_object
 
-
-def _each_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(values := dict(pairs)) < len(pairs):
-        raise InputError("--case names a column twice.")
-    return values
+    return parse_object(text, "--case")
 
 
 def _offer(run: Invocation, change: RuleChange) -> None:

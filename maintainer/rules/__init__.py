@@ -24,8 +24,7 @@ To learn from many subsets of one training set, as a scan does:
     learner = Learner.prepare(training, settings, seed)
     solved = answer(learner.learn(mask), held_out) == held_out.labels
 
-`RuleSet`, `Adaptation` and the two kinds of `Change` are frozen pydantic models, stored with
-`model_dump_json` and read with `model_validate_json`. `str(change)` words a change.
+A `RuleSet` is a frozen pydantic model, stored as its JSON. `str(change)` words a change.
 """
 
 from maintainer.rules.answering import OTHER_CLASS, answer, coverage, covering

@@ -1,6 +1,6 @@
 """Sending cases down a rule set, a whole column at a time."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,32 +8,38 @@ import numpy as np
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases, Feature
 from maintainer.errors import InputError, unknown
+from maintainer.formats.columns import find_column, keys_of
 from maintainer.rules.values import Axis, Question, RuleSet, parts
 
 OTHER_CLASS = -2  # a conclusion that is none of the cases' classes, and never equals a label
-DIGITS = 9  # distances are rounded, so that equal ones tie and go to the first cluster
+DIGITS = 9  # distances and costs are rounded, so that equal ones tie and the first wins
 
-Path = tuple[int, tuple[str, ...]]  # a cluster, and sub-rules from its root
-
-
-def respelled(name: str, known: Collection[str]) -> str:
-    """Return the one known name that differs at most in capitals and spaces, or else `name`."""
-    if name in known:
-        return name
-    alike = [other for other in known if other.casefold().split() == name.casefold().split()]
-    return alike[0] if len(alike) == 1 else name
-
-
-def named(kind: str, name: str, known: Collection[str]) -> str:
-    if (found := respelled(name, known)) not in known:
-        raise InputError(unknown(kind, name, known))
-    return found
+Place = tuple[int, tuple[str, ...]]  # a cluster, and sub-rules from its root
 
 
 def column_of(cases: Cases, name: str) -> tuple[Feature, Floats]:
+    """Return the feature that a name means, and its values."""
     names = [feature.name for feature in cases.features]
-    place = names.index(named("column", name, names))
+    if (found := find_column(name, names)) is None:
+        raise InputError(unknown("column", name, names))
+    place = names.index(found)
     return cases.features[place], cases.values[:, place]
+
+
+def find_category(name: str, known: Collection[str]) -> str | None:
+    """Return the one class or category that a base would take `name` for, if there is one."""
+    if name in known:
+        return name
+    wanted, *keys = keys_of([name, *known])
+    alike = [other for other, key in zip(known, keys, strict=True) if key == wanted]
+    return alike[0] if len(alike) == 1 else None
+
+
+def known_category(kind: str, name: str, known: Collection[str]) -> str:
+    """Do as `find_category`, but raise InputError with the nearest right name."""
+    if (found := find_category(name, known)) is None:
+        raise InputError(unknown(kind, name, known))
+    return found
 
 
 def widened(cases: Cases, categories: Mapping[str, Collection[str]]) -> Cases:
@@ -48,6 +54,7 @@ def widened(cases: Cases, categories: Mapping[str, Collection[str]]) -> Cases:
 
 
 def goes_left(question: Question, cases: Cases, rows: Ints) -> Mask:
+    """Tell which of the rows meet a question's left side."""
     feature, column = column_of(cases, question.column)
     values = column[rows]
     if question.threshold is None:
@@ -85,10 +92,10 @@ def clusters_of(axes: tuple[Axis, ...], cases: Cases) -> Ints:
     return np.asarray(squares.round(DIGITS).argmin(axis=1))
 
 
-def reached(rules: RuleSet, cases: Cases) -> dict[Path, Ints]:
+def reached(rules: RuleSet, cases: Cases) -> dict[Place, Ints]:
     """Return the rows that reach each root, fork and rule."""
     members = clusters_of(rules.axes, cases)
-    rows: dict[Path, Ints] = {(c, ()): np.flatnonzero(members == c) for c in range(rules.clusters)}
+    rows: dict[Place, Ints] = {(c, ()): np.flatnonzero(members == c) for c in range(rules.clusters)}
     for number, (cluster, above) in places_of_forks(rules):
         here = rows[cluster, above]
         left = goes_left(rules.forks[number - 1].question, cases, here)
@@ -97,14 +104,14 @@ def reached(rules: RuleSet, cases: Cases) -> dict[Path, Ints]:
     return rows
 
 
-def places_of_forks(rules: RuleSet) -> Iterator[tuple[int, Path]]:
-    """Yield each fork's number and the path to it, parents first."""
+def places_of_forks(rules: RuleSet) -> list[tuple[int, Place]]:
+    """Return each fork's number and the path to it, parents first."""
     places = {
         parts(name)[1]: (rule.cluster, rule.sub_rules[:depth])
         for rule in rules.rules
         for depth, name in enumerate(rule.sub_rules)
     }
-    yield from sorted(places.items())
+    return sorted(places.items())
 
 
 def covering(rules: RuleSet, cases: Cases) -> Ints:
@@ -117,7 +124,9 @@ def covering(rules: RuleSet, cases: Cases) -> Ints:
 
 def conclusions(rules: RuleSet, cases: Cases) -> list[str]:
     """Spell each rule's class as `cases` do, for new cases can change the commonest spelling."""
-    return [respelled(rule.conclusion, cases.classes) for rule in rules.rules]
+    names = [rule.conclusion for rule in rules.rules]
+    spelled = {name: find_category(name, cases.classes) or name for name in set(names)}
+    return [spelled[name] for name in names]
 
 
 def answer(rules: RuleSet, cases: Cases) -> Ints:

@@ -11,8 +11,7 @@ import numpy as np
 
 from maintainer.arrays import Ints
 from maintainer.cases import Cases
-from maintainer.errors import InputError
-from maintainer.rules.answering import Path, goes_left, places_of_forks, reached
+from maintainer.rules.answering import Place, goes_left, places_of_forks, reached
 from maintainer.rules.editing import Conclude, Move, apply
 from maintainer.rules.values import OTHER, Edit, Fork, Question, RuleSet, parts
 
@@ -20,91 +19,73 @@ SAME_CASES = 0.75  # the least overlap: the cases in both, over those in either
 
 
 @dataclass(frozen=True)
-class Fate:
-    """What became of one accepted change."""
-
-    change: str
-    carried: bool
-    note: str  # where it went, or why it could not
-
-
-@dataclass(frozen=True)
 class Relearned:
-    """New rules, with one fate for every fork and conclusion that an expert had changed."""
+    """New rules. Each change that an expert had made is worded in `carried` or in `lost`."""
 
     rules: RuleSet
-    fates: tuple[Fate, ...]
-
-    @property
-    def lost(self) -> tuple[Fate, ...]:
-        return tuple(fate for fate in self.fates if not fate.carried)
+    carried: list[str]  # as they stand in the new rules
+    lost: list[str]  # as they stood in the old, each with the reason
 
 
 def carry_over(old: RuleSet, new: RuleSet, cases: Cases) -> Relearned:
-    """Put the changes in `old` into the newly learned `new`, judging likeness on `cases`."""
-    moves = {
-        number: Move(fork=number, before=fork.learned, edit=fork.edit)
-        for number, fork in enumerate(old.forks, 1)
-        if fork.edit is not None
-    }
-    settled = {
-        number: f"rule {number}: {old.worded(number)}"
-        for number, rule in enumerate(old.rules, 1)
-        if rule.by_hand
-    }
-    try:
-        rows = reached(old, cases)
-    except InputError:
-        note = "the old rules use a column that is gone or has changed its type"
-        changes = [*moves.values(), *settled.values()]
-        return Relearned(new, tuple(Fate(str(change), False, note) for change in changes))
-    fates, places = [], dict(places_of_forks(old))
-    for number, move in moves.items():
-        fork, place = old.forks[number - 1], places[number]
-        heir = _heir_of_fork(fork, _route(old, place), rows[place], new, cases)
-        if heir:
-            new = apply(new, [heir])
-        lack = f"no new fork divides much the same cases by {move.before.column}"
-        fates.append(Fate(str(move), heir is not None, str(heir or lack)))
-    for number, text in settled.items():
-        rule = old.rule(number)
+    """Put the changes in `old` into the newly learned `new`. Both must fit the `cases`."""
+    rows, carried, lost = reached(old, cases), [], []
+    for number, place in places_of_forks(old):
+        if (fork := old.forks[number - 1]).edit is None:
+            continue
+        if move := _carried_edit(fork, _route(old, place), rows[place], new, cases):
+            new = apply(new, [move])
+            carried.append(str(move))
+        else:
+            was, column = (
+                Move(fork=number, before=fork.learned, edit=fork.edit),
+                fork.learned.column,
+            )
+            lost.append(f"{was} (no new fork divides much the same cases by {column})")
+    for number, rule in enumerate(old.rules, 1):
+        if not rule.by_hand:
+            continue
         place = rule.cluster, rule.sub_rules
-        kept = _heir_of_rule(rule.conclusion, _route(old, place), rows[place], new, cases)
-        if kept:
+        if kept := _carried_conclusion(
+            rule.conclusion, _route(old, place), rows[place], new, cases
+        ):
             new = apply(new, [kept])
-        lack = "no new rule covers much the same cases"
-        fates.append(Fate(text, kept is not None, str(kept or lack)))
-    return Relearned(new, tuple(fates))
+            carried.append(str(kept))
+        else:
+            lost.append(
+                f"rule {number}: {old.worded(number)} (no new rule covers much the same cases)"
+            )
+    return Relearned(new, carried, lost)
 
 
-def _route(rules: RuleSet, place: Path) -> object:
+def _route(rules: RuleSet, place: Place) -> object:
     """Describe a place without its numbers. Equal routes hold the same cases, even unseen ones."""
     cluster, path = place
     return rules.axes, cluster, [(s, rules.forks[n - 1].question) for s, n in map(parts, path)]
 
 
-def _heir_of_fork(fork: Fork, route: object, here: Ints, new: RuleSet, cases: Cases) -> Move | None:
+def _carried_edit(fork: Fork, route: object, here: Ints, new: RuleSet, cases: Cases) -> Move | None:
     edit, rows = fork.edit or Edit(), reached(new, cases)
     olds = [_sides(question, here, cases) for question in (fork.learned, fork.question)]
-    best, heir = 0.0, None
+    best, found = 0.0, None
     for number, place in places_of_forks(new):
-        rival = new.forks[number - 1]
-        if rival.edit is not None or rival.learned.column != fork.learned.column:
+        other = new.forks[number - 1]
+        if other.edit is not None or other.learned.column != fork.learned.column:
             continue
-        if rival.learned == fork.learned and _route(new, place) == route:
-            return Move(fork=number, before=rival.learned, edit=edit)
-        sides = _sides(rival.learned, rows[place], cases)
+        if other.learned == fork.learned and _route(new, place) == route:
+            return Move(fork=number, before=other.learned, edit=edit)
+        sides = _sides(other.learned, rows[place], cases)
         ways = [(sides, edit)]
         if edit.threshold is None:  # a set may now be listed from its other side
             ways.append((sides[::-1], _mirrored(edit)))
         for news, carried in ways:
             overlap = max(min(map(_overlap, old, news)) for old in olds)
             if overlap >= SAME_CASES and overlap > best:
-                best, heir = overlap, Move(fork=number, before=rival.learned, edit=carried)
-    return heir
+                best, found = overlap, Move(fork=number, before=other.learned, edit=carried)
+    return found
 
 
-def _heir_of_rule(
+def _carried_conclusion(
     conclusion: str, route: object, here: Ints, new: RuleSet, cases: Cases
 ) -> Conclude | None:
     rows = reached(new, cases)

@@ -1,18 +1,17 @@
-"""Changes to a rule set, as values that can be shown, stored and then applied."""
+"""Changes to a rule set, as values that can be shown and then applied."""
 
 import math
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 from maintainer.cases import Cases
-from maintainer.config import Settings
 from maintainer.errors import InputError, RefusedError
-from maintainer.rules.answering import column_of, named
+from maintainer.rules.answering import column_of, known_category
 from maintainer.rules.values import OTHER, Edit, Fork, Question, RuleSet, Side
 
-STALE = "The rules have changed since this was proposed: {}. Look at them and propose it again."
 
-
-class Move(Settings):
+@dataclass(frozen=True)
+class Move:
     """A change to a fork, and so to both its sub-rules."""
 
     fork: int
@@ -35,8 +34,13 @@ class Move(Settings):
             return f"{side}{self.fork} stays {new}, now by choice"
         return f"{side}{self.fork} becomes {new}"
 
+    def was_made_for(self, rules: RuleSet) -> bool:
+        is_there = 1 <= self.fork <= len(rules.forks)
+        return is_there and rules.forks[self.fork - 1].question == self.before
 
-class Conclude(Settings):
+
+@dataclass(frozen=True)
+class Conclude:
     """A change to a rule's conclusion."""
 
     rule: int
@@ -45,6 +49,9 @@ class Conclude(Settings):
 
     def __str__(self) -> str:
         return f"rule {self.rule} ({self.before}) concludes {self.conclusion}"
+
+    def was_made_for(self, rules: RuleSet) -> bool:
+        return 1 <= self.rule <= len(rules.rules) and rules.worded(self.rule) == self.before
 
 
 Change = Move | Conclude
@@ -77,7 +84,7 @@ def edit_sub_rule(
     placed = {}
     if categories is not None:
         names = sorted({*(known or ()), *before.categories})
-        wanted = {named(f"{before.column} category", name, names) for name in categories}
+        wanted = {known_category(f"{before.column} category", name, names) for name in categories}
         placed = {name: side if name in wanted else OTHER[side] for name in names}
     missing = None if takes_missing is None else side if takes_missing else OTHER[side]
     edit = Edit(threshold=threshold, categories=tuple(placed.items()), missing=missing)
@@ -86,23 +93,24 @@ def edit_sub_rule(
 
 def edit_conclusion(rules: RuleSet, cases: Cases, rule: int, conclusion: str) -> Conclude:
     """Have a rule conclude another of the classes in `cases`."""
-    name = named("class", conclusion, cases.classes)
+    name = known_category("class", conclusion, cases.classes)
     return Conclude(rule=rule, before=rules.worded(rule), conclusion=name)
 
 
 def apply(rules: RuleSet, changes: Iterable[Change]) -> RuleSet:
     """Return the changed rules. Each change must have been made for `rules` as they are."""
-    forks, changed = list(rules.forks), list(rules.rules)
+    forks, concluded = list(rules.forks), list(rules.rules)
     for change in changes:
+        if not change.was_made_for(rules):
+            raise RefusedError(
+                f"The rules have changed since this was proposed: {change}. "
+                "Look at them and propose it again."
+            )
         if isinstance(change, Conclude):
-            if not 1 <= change.rule <= len(changed) or rules.worded(change.rule) != change.before:
-                raise RefusedError(STALE.format(change))
             update = {"conclusion": change.conclusion, "by_hand": True}
-            changed[change.rule - 1] = changed[change.rule - 1].model_copy(update=update)
-            continue
-        place = change.fork - 1
-        if not 0 <= place < len(forks) or rules.forks[place].question != change.before:
-            raise RefusedError(STALE.format(change))
-        edit = (forks[place].edit or Edit()).then(change.edit)
-        forks[place] = Fork(learned=forks[place].learned, edit=edit)
-    return RuleSet(forks=tuple(forks), rules=tuple(changed), axes=rules.axes)
+            concluded[change.rule - 1] = concluded[change.rule - 1].model_copy(update=update)
+        else:
+            fork = forks[change.fork - 1]
+            edit = (fork.edit or Edit()).then(change.edit)
+            forks[change.fork - 1] = Fork(learned=fork.learned, edit=edit)
+    return RuleSet(forks=tuple(forks), rules=tuple(concluded), axes=rules.axes)

@@ -3,17 +3,20 @@
 Numbers that float32 would blur, such as timestamps, become ranks. A column with gaps enters
 twice, with its gaps first and last, so that each split learns which way they go and no value is
 made up.
+
 Categories stand in order of a class's share in them, so that a cut is a set: for two classes
 the best one at the root (Breiman and others, 1984).
 """
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
+from maintainer.errors import InputError
 from maintainer.rules.values import Question, Side
 
 ORDERING_CLASSES = 8  # categories are ordered once for each of so many commonest classes
@@ -22,8 +25,8 @@ LEAST_STEP = 1e-6  # scikit-learn takes values within 1e-7 for equal
 
 
 @dataclass(frozen=True, eq=False)
-class Encoding:
-    """What can be worked out once for all subsets of some cases."""
+class TreeInput:
+    """Cases as a tree's columns, as far as that is the same for every subset of them."""
 
     cases: Cases
     numbers: Floats
@@ -33,7 +36,9 @@ class Encoding:
     code_count: int
 
     @classmethod
-    def of(cls, cases: Cases) -> "Encoding":
+    def of(cls, cases: Cases) -> "TreeInput":
+        if all(feature.is_text for feature in cases.features):
+            raise InputError("Rules need a number, date or category among the features.")
         columns = [
             (feature, column)
             for feature in np.flatnonzero(~cases.nominal)
@@ -78,20 +83,20 @@ class Encoding:
         gaps = low[here & ~known]
         gaps_are_low = bool(gaps[0]) if len(gaps) else not low_is_fewer
         lower, upper = values[here & known & low], values[here & known & ~low]
+        ask = partial(Question, column=feature.name)
         if not len(lower) or not len(upper):
-            asked = Question(column=feature.name, missing="L", missing_meets=True)
-            return asked, "L" if gaps_are_low else "R"
+            return ask(missing="L", missing_meets=True), _left_if(gaps_are_low)
         if feature.categories is None:
-            threshold = between(float(lower.max()), float(upper.min()), feature.is_date)
-            side: Side = "L" if gaps_are_low else "R"
-            return Question(
-                column=feature.name, threshold=threshold, missing=side, is_date=feature.is_date
-            ), "L"
+            cut = between(float(lower.max()), float(upper.min()), feature.is_date)
+            return ask(threshold=cut, missing=_left_if(gaps_are_low), is_date=feature.is_date), "L"
         listed = np.unique(values[known & (low == low_is_fewer)])
         names = tuple(sorted(feature.categories[int(code)] for code in listed))
-        side = "L" if gaps_are_low == low_is_fewer else "R"
-        asked = Question(column=feature.name, categories=names, missing=side)
-        return asked, "L" if low_is_fewer else "R"
+        missing = _left_if(gaps_are_low == low_is_fewer)
+        return ask(categories=names, missing=missing), _left_if(low_is_fewer)
+
+
+def _left_if(holds: bool | np.bool_) -> Side:
+    return "L" if holds else "R"
 
 
 def _number_columns(values: Floats) -> list[Floats]:

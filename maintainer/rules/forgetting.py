@@ -13,9 +13,11 @@ from maintainer.arrays import Floats
 from maintainer.cases import Cases
 from maintainer.rules.answering import column_of, places_of_forks, reached
 from maintainer.rules.encoding import between
-from maintainer.rules.values import Axis, Fork, Question, RuleSet
+from maintainer.rules.values import Axis, Edit, Fork, Question, RuleSet
 
 ERASED = "[erased]"
+_ROUNDING = 1e-12
+_DATE_SLACK = 2  # days; a threshold was moved up to a day to midnight, and mirroring doubles that
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,9 @@ def forget(
         fork = rules.forks[number - 1]
         trace, values = traces[fork.learned.column], column_of(staying, fork.learned.column)[1]
         cleared = _cleared(fork.learned, trace, values, values[rows[place]])
-        forks.append(Fork(learned=cleared, edit=fork.edit))
-        if _edit_tells(fork, trace, values):
+        edit = fork.edit and _cleared_edit(fork.edit, trace)
+        forks.append(Fork(learned=cleared, edit=edit))
+        if edit and _edit_tells(edit, trace, values):
             telling.append(number)
     axes = tuple(_unnamed(axis, traces[axis.column]) for axis in rules.axes)
     return RuleSet(forks=tuple(forks), rules=rules.rules, axes=axes), telling
@@ -48,8 +51,11 @@ def _cleared(question: Question, trace: Trace, column: Floats, branch: Floats) -
         return question.model_copy(update={"categories": named})
     theirs, (low, high) = np.array(trace.numbers), _gap(threshold, branch)
     # A learned threshold is the middle of two values, so with one of them it gives the other.
-    partners, slack = np.append(column, theirs), 1 if question.is_date else 0
-    is_middle = any(np.isclose(partners, 2 * threshold - v, 1e-12, 2 * slack).any() for v in theirs)
+    partners, slack = np.append(column, theirs), _DATE_SLACK if question.is_date else 0
+    is_middle = any(
+        np.isclose(partners, mirrored, rtol=_ROUNDING, atol=slack).any()
+        for mirrored in 2 * threshold - theirs
+    )
     if not is_middle and not ((low < theirs) & (theirs < high)).any():
         return question
     if np.isinf([low, high]).any():
@@ -61,12 +67,18 @@ def _cleared(question: Question, trace: Trace, column: Floats, branch: Floats) -
     return question.model_copy(update={"threshold": moved})
 
 
-def _edit_tells(fork: Fork, trace: Trace, column: Floats) -> bool:
-    if fork.edit is None:
-        return False
-    if fork.edit.threshold is None:
-        return any(name in trace.categories for name, _ in fork.edit.categories)
-    low, high = _gap(fork.edit.threshold, column)
+def _cleared_edit(edit: Edit, trace: Trace) -> Edit:
+    """Unname the categories on the right, which is where an unnamed one goes."""
+    kept = tuple(
+        pair for pair in edit.categories if pair[1] == "L" or pair[0] not in trace.categories
+    )
+    return edit.model_copy(update={"categories": kept})
+
+
+def _edit_tells(edit: Edit, trace: Trace, column: Floats) -> bool:
+    if edit.threshold is None:
+        return any(name in trace.categories for name, _ in edit.categories)
+    low, high = _gap(edit.threshold, column)
     return any(low < value < high for value in trace.numbers)
 
 

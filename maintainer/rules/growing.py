@@ -8,14 +8,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.config.rules import RuleSettings
-from maintainer.rules.encoding import Encoding
+from maintainer.rules.encoding import TreeInput
 from maintainer.rules.values import OTHER, Fork, Rule
 
 NO_CHILD = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class DecisionTree:
     """A pruned tree with the cases that grew it."""
 
     nodes: Any  # scikit-learn's arrays
@@ -28,13 +28,14 @@ class Tree:
     @classmethod
     def grow(
         cls,
-        encoding: Encoding,
+        columns: TreeInput,
         rows: Ints,
         training: Mask,
         settings: RuleSettings,
         generator: np.random.RandomState,
-    ) -> "Tree":
-        table, labels = encoding.table(rows, training), encoding.cases.labels[rows]
+    ) -> "DecisionTree":
+        """Grow a tree on the `training` ones of `rows`, and score it on the rest."""
+        table, labels = columns.table(rows, training), columns.cases.labels[rows]
         model = DecisionTreeClassifier(
             max_depth=settings.depth, min_samples_leaf=settings.min_cases, random_state=generator
         )
@@ -46,19 +47,19 @@ class Tree:
         accuracy = np.count_nonzero(right) / max(len(right), 1)
         return cls(nodes, splits, conclusions, rows[training], taught, accuracy)
 
-    def read(self, encoding: Encoding, cluster: int, first: int) -> tuple[list[Fork], list[Rule]]:
+    def read(self, columns: TreeInput, cluster: int, first: int) -> tuple[list[Fork], list[Rule]]:
         """Return the forks, numbered from `first`, and the rules."""
         forks: list[Fork] = []
         rules: list[Rule] = []
 
         def visit(node: int, path: tuple[str, ...], here: Mask) -> None:
             if not self.splits[node]:
-                conclusion = encoding.cases.classes[self.conclusions[node]]
+                conclusion = columns.cases.classes[self.conclusions[node]]
                 rules.append(Rule(sub_rules=path, conclusion=conclusion, cluster=cluster))
                 return
             column, number = self.nodes.feature[node], first + len(forks)
             low = self.table[:, column] <= self.nodes.threshold[node]
-            question, low_side = encoding.question(column, self.rows, low, here)
+            question, low_side = columns.question(column, self.rows, low, here)
             forks.append(Fork(learned=question))
             for side in OTHER:
                 is_low = side == low_side

@@ -14,11 +14,12 @@ from maintainer.config import Clustering
 from maintainer.config.rules import RuleSettings
 from maintainer.errors import InputError
 from maintainer.rules.answering import clusters_of
-from maintainer.rules.encoding import Encoding
-from maintainer.rules.growing import Tree
+from maintainer.rules.encoding import TreeInput
+from maintainer.rules.growing import DecisionTree
 from maintainer.rules.values import Axis, Fork, Rule, RuleSet
 
 TRAINING_SHARES = (0.9, 0.8, 0.7, 0.6)  # a tie goes to the tree that saw the most cases
+_NO_LABELS = "Rules need at least one labelled case to learn from."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Learner:
     The clusters and the shuffle come from all its cases; the trees from the subset alone.
     """
 
-    encoding: Encoding
+    columns: TreeInput
     settings: RuleSettings
     seed: int
     groups: Ints
@@ -47,7 +48,7 @@ class Learner:
     ) -> "Learner":
         labelled = np.flatnonzero(cases.labels != UNLABELLED)
         if not len(labelled):
-            raise InputError("Rules need at least one labelled case to learn from.")
+            raise InputError(_NO_LABELS)
         groups = cases.groups
         strata = cases.labels[np.unique(groups, return_index=True)[1]][groups]
         shuffled = np.random.default_rng(seed).random(len(cases))[groups]
@@ -56,19 +57,19 @@ class Learner:
         if settings.per_cluster:
             axes = _axes(cases.take(labelled), clustering or Clustering(), seed)
         members = clusters_of(axes, cases)
-        return cls(Encoding.of(cases), settings, seed, groups, strata, order, axes, members)
+        return cls(TreeInput.of(cases), settings, seed, groups, strata, order, axes, members)
 
     def learn(self, among: Mask | None = None) -> RuleSet:
         """Learn from the labelled cases in a mask. A cluster with none of them is left out."""
         rows = self.order if among is None else self.order[among[self.order]]
         if not len(rows):
-            raise InputError("Rules need at least one labelled case to learn from.")
+            raise InputError(_NO_LABELS)
         forks: list[Fork] = []
         rules: list[Rule] = []
         clusters = np.flatnonzero(np.bincount(self.members[rows]))
         for place, member in enumerate(clusters):
             tree = self._best_tree(rows[self.members[rows] == member])
-            more_forks, more_rules = tree.read(self.encoding, place, len(forks) + 1)
+            more_forks, more_rules = tree.read(self.columns, place, len(forks) + 1)
             forks += more_forks
             rules += more_rules
         axes = tuple(
@@ -85,10 +86,12 @@ class Learner:
         progress: Floats = (leaders - start) / (end - start)
         return [progress < share for share in TRAINING_SHARES]
 
-    def _best_tree(self, rows: Ints) -> Tree:
-        # It breaks ties between columns. Seeding the default generator would cost a tree's time.
+    def _best_tree(self, rows: Ints) -> DecisionTree:
+        # It breaks ties between columns. RandomState(seed) takes as long to seed as a tree to grow.
         generator = np.random.RandomState(np.random.PCG64(self.seed))
-        grow = partial(Tree.grow, self.encoding, rows, settings=self.settings, generator=generator)
+        grow = partial(
+            DecisionTree.grow, self.columns, rows, settings=self.settings, generator=generator
+        )
         with config_context(skip_parameter_validation=True, assume_finite=True):
             return max(map(grow, self.holdouts(rows)), key=lambda tree: tree.accuracy)
 

@@ -1,6 +1,7 @@
 """Comparing one case's sub-rules with each rule's."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,7 +20,6 @@ class Likeness:
     """How near a case is to one rule. The operations turn the case's list into the rule's."""
 
     rule: int
-    conclusion: str
     similarity: float  # the share of the rule's sub-rules that the case meets
     score: int  # the Levenshtein distance between the two lists
     inserts: int
@@ -48,13 +48,7 @@ def match(rules: RuleSet, case: Cases, settings: RuleSettings) -> Match:
         raise InputError(f"Rules are matched to one case at a time, not {len(case):,}.")
     covered_by = int(covering(rules, case)[0])
     cluster = rules.rule(covered_by).cluster
-    met = tuple(
-        f"{'L' if goes_left(question, case, np.arange(1))[0] else 'R'}{number}"
-        for number, place in places_of_forks(rules)
-        if place[0] == cluster
-        for question in [rules.forks[number - 1].question]
-        if question.missing_meets or not np.isnan(column_of(case, question.column)[1][0])
-    )
+    met = tuple(_met(rules, case, cluster))
     own = [number for number, rule in enumerate(rules.rules, 1) if rule.cluster == cluster]
     ranked = sorted((_likeness(rules, n, met) for n in own), key=lambda x: (-x.similarity, x.score))
     best = ranked[0].similarity
@@ -64,13 +58,20 @@ def match(rules: RuleSet, case: Cases, settings: RuleSettings) -> Match:
     )
 
 
+def _met(rules: RuleSet, case: Cases, cluster: int) -> Iterator[str]:
+    for number, (own, _) in places_of_forks(rules):
+        question = rules.forks[number - 1].question
+        is_missing = np.isnan(column_of(case, question.column)[1][0])
+        if own == cluster and (question.missing_meets or not is_missing):
+            yield f"{'L' if goes_left(question, case, np.arange(1))[0] else 'R'}{number}"
+
+
 def _likeness(rules: RuleSet, number: int, met: tuple[str, ...]) -> Likeness:
     rule = rules.rule(number)
     unmet = tuple(name for name in rule.sub_rules if name not in met)
     operations = Counter(step.tag for step in Levenshtein.editops(met, rule.sub_rules))
     return Likeness(
         rule=number,
-        conclusion=rule.conclusion,
         similarity=1 - len(unmet) / max(len(rule.sub_rules), 1),
         score=operations.total(),
         inserts=operations["insert"],

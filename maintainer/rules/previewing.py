@@ -18,11 +18,6 @@ class Tally:
     before: int
     after: int
 
-    @property
-    def accuracy(self) -> tuple[float, float] | None:
-        """The shares right before and after, if there are any cases."""
-        return (self.before / self.cases, self.after / self.cases) if self.cases else None
-
 
 @dataclass(frozen=True, eq=False)
 class Preview:

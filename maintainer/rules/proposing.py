@@ -1,22 +1,24 @@
 """The least changes that make a rule cover a case."""
 
 import math
+from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
 from maintainer.arrays import Floats
 from maintainer.cases import Cases
-from maintainer.config import Settings
 from maintainer.config.rules import RuleSettings
 from maintainer.errors import InputError, SettingsError, unknown
-from maintainer.rules.answering import column_of, respelled
+from maintainer.formats.columns import find_column
+from maintainer.rules.answering import DIGITS, column_of
 from maintainer.rules.editing import Move
 from maintainer.rules.matching import match
 from maintainer.rules.values import SECONDS_A_DAY, Edit, Question, RuleSet, Side, parts
 
 
-class Adaptation(Settings):
+@dataclass(frozen=True)
+class Adaptation:
     """The changes after which one rule covers a case and matches it in full."""
 
     rule: int
@@ -32,22 +34,26 @@ def propose(rules: RuleSet, case: Cases, stored: Cases, settings: RuleSettings) 
     values cost 1 to move, and each cost is multiplied by its column's severity. Confirming the
     way that a missing value already goes is free; a full match needs no changes.
     """
-    columns = [feature.name for feature in stored.features]
-    severities = {respelled(name, columns): s for name, s in settings.severities.items()}
-    if strangers := [name for name in severities if name not in columns]:
-        raise SettingsError(f"severities: {unknown('column', strangers[0], columns)}")
-    adaptations = []
+    severities, adaptations = _severities(settings, stored), []
     for near in match(rules, case, settings).rules:
         cost, moves = 0.0, []
         for side, number in map(parts, near.unmet):
             question = rules.forks[number - 1].question
             edit, size = _least_edit(question, side, case, stored)
-            cost += size * severities.get(respelled(question.column, columns), 1)
+            cost += size * severities[column_of(stored, question.column)[0].name]
             moves.append(Move(fork=number, before=question, edit=edit))
-        adaptations.append(
-            Adaptation(rule=near.rule, conclusion=near.conclusion, cost=cost, changes=tuple(moves))
-        )
-    return sorted(adaptations, key=lambda each: (round(each.cost, 9), len(each.changes)))
+        conclusion = rules.rule(near.rule).conclusion
+        adaptations.append(Adaptation(near.rule, conclusion, cost, tuple(moves)))
+    return sorted(adaptations, key=lambda each: (round(each.cost, DIGITS), len(each.changes)))
+
+
+def _severities(settings: RuleSettings, stored: Cases) -> dict[str, float]:
+    severities = {feature.name: 1.0 for feature in stored.features}
+    for name, severity in settings.severities.items():
+        if (column := find_column(name, severities)) is None:
+            raise SettingsError(f"rules.severities: {unknown('column', name, severities)}")
+        severities[column] = severity
+    return severities
 
 
 def _least_edit(question: Question, side: Side, case: Cases, stored: Cases) -> tuple[Edit, float]:

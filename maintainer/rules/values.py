@@ -21,6 +21,7 @@ class Edit(Settings):
     missing: Side | None = None
 
     def then(self, later: "Edit") -> "Edit":
+        """Return both edits as one. Where they differ, the later holds."""
         return Edit(
             threshold=self.threshold if later.threshold is None else later.threshold,
             categories=tuple(sorted(dict(self.categories + later.categories).items())),
@@ -121,9 +122,11 @@ class RuleSet(Settings):
         return len(self.axes[0].centres) if self.axes else 1
 
     @property
-    def adapted(self) -> bool:
-        """Whether an expert has changed anything."""
-        return any(fork.edit for fork in self.forks) or any(rule.by_hand for rule in self.rules)
+    def by_hand(self) -> list[str]:
+        """Each fork and rule that an expert has changed, worded as it now stands."""
+        forks = [f"L{n}: {f.question.worded('L')}" for n, f in enumerate(self.forks, 1) if f.edit]
+        settled = [number for number, rule in enumerate(self.rules, 1) if rule.by_hand]
+        return forks + [f"rule {number}: {self.worded(number)}" for number in settled]
 
     @property
     def sub_rules(self) -> dict[str, str]:

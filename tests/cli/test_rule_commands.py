@@ -21,7 +21,7 @@ def test_rules_are_learned_matched_adapted_and_reverted_from_the_command_line(im
     assert "Version 2" in run(f"{adapt} --accept {preview.split()[-1]}")
     assert "by hand" in run("show clinic")
     assert "then cold" in run("""match clinic --case '{"temp": 40.1}'""")
-    assert "not JSON" in run("match clinic --case temp=40", exits=1)
+    assert "not valid JSON" in run("match clinic --case temp=40", exits=1)
     assert json.loads(run("match clinic --id MRN0000 --json"))["outcome"] == "full"
     token = json.loads(run("revert clinic 1 --json"))["token"]
     run(f"revert clinic 1 --accept {token}")

@@ -123,7 +123,7 @@ def test_a_preview_names_the_reclassified_cases_and_each_classs_gain_or_loss():
     seen = rules.preview(PAPER, adapted, STORED)
 
     assert (seen.rows.tolist(), seen.was, seen.becomes) == ([2, 3], ("1", "1"), ("0", "0"))
-    assert seen.overall.accuracy == (5 / 6, 5 / 6)
+    assert vars(seen.overall) == {"cases": 6, "before": 5, "after": 5}
     assert {name: (t.before, t.after) for name, t in seen.classes.items()} == {
         "0": (2, 3),
         "1": (3, 2),
@@ -278,7 +278,7 @@ def test_changes_are_carried_through_relearning_again_and_again():
     twice = rules.carry_over(once.rules, cut_at(22, high="a"), LINE)
     thrice = rules.carry_over(twice.rules, cut_at(20.5), LINE)
 
-    assert [fate.carried for fate in thrice.fates] == [True, True]
+    assert (len(thrice.carried), thrice.lost) == (2, [])
     assert thrice.rules.worded(2) == "if (f0 >= 22 or missing) then a"
 
 
@@ -286,16 +286,10 @@ def test_a_change_that_finds_no_place_is_named():
     relearned = rules.carry_over(ADAPTED, cut_at(4.5), LINE)
 
     assert relearned.rules == cut_at(4.5)
-    assert [fate.change.split(";")[0] for fate in relearned.lost] == [
+    assert [change.split(";")[0] for change in relearned.lost] == [
         "L1 from f0 < 19.5 to f0 < 22",
-        "rule 2: if (f0 >= 22 or missing) then a",
+        "rule 2: if (f0 >= 22 or missing) then a (no new rule covers much the same cases)",
     ]
-
-
-def test_changes_to_a_column_that_is_gone_are_named():
-    cases = table({"age": 1}, {"age": 2}, labels="ab")
-
-    assert len(rules.carry_over(ADAPTED, cut_at(1.5, column="age"), cases).lost) == 2
 
 
 def test_a_moved_category_keeps_its_company_when_the_set_is_listed_from_the_other_side():
@@ -362,4 +356,13 @@ def test_an_accepted_proposal_covers_its_case_and_leaves_no_overlap_or_gap(
         ]
     assert rules.carry_over(learned, original, stored).rules == learned
     relearned = rules.carry_over(learned, rules.learn(stored, chosen, seed + 1), stored)
-    assert len(relearned.fates) == sum(fork.edit is not None for fork in learned.forks)
+    assert len(relearned.carried + relearned.lost) == sum(
+        fork.edit is not None for fork in learned.forks
+    )
+
+
+def test_rules_match_columns_and_classes_as_the_base_does():
+    cases = table({"max rate": "x"}, labels=["1.0"])
+    learned = rule_set([{"column": "Max_Rate", "categories": ["x"]}], {"L1": "1", "R1": "0"})
+
+    assert rules.answer(learned, cases).tolist() == [0]

@@ -8,10 +8,10 @@ def test_an_engineer_changes_rules_by_the_api_and_a_client_matches_by_them(servi
     engineer, client = service.program("engineer"), service.program()
     assert client.get(API).status_code == 404
     assert engineer.post(f"{API}/learn").json()["status"] == "accepted"
-    wish = {"sub_rule": "L1", "threshold": 39.5}
-    wish["accept"] = engineer.post(f"{API}/adapt", json=wish).json()["token"]
-    assert client.post(f"{API}/adapt", json=wish).status_code == 403
-    assert [engineer.post(f"{API}/adapt", json=wish).status_code for _ in "12"] == [200, 409]
+    request = {"sub_rule": "L1", "threshold": 39.5}
+    request["accept"] = engineer.post(f"{API}/adapt", json=request).json()["token"]
+    assert client.post(f"{API}/adapt", json=request).status_code == 403
+    assert [engineer.post(f"{API}/adapt", json=request).status_code for _ in "12"] == [200, 409]
     matched = client.post(f"{API}/match", json={"case": {"temp": 39.2}}).json()
     assert (matched["version"], matched["solution"]) == (2, "cold")
     assert engineer.post(f"{API}/revert", json={"version": 1}).json()["status"] == "preview"
@@ -20,9 +20,9 @@ def test_an_engineer_changes_rules_by_the_api_and_a_client_matches_by_them(servi
 
 def test_a_form_from_an_older_version_changes_nothing_and_an_auditor_gets_no_form(service):
     service.workspace.learn_rules("clinic")
-    browser, wish = service.signed_in(), {"sub_rule": "L1", "threshold": "<b>hot</b>"}
-    assert submit(browser, f"{PAGE}/adapt", seen=0, **wish).status_code == 409
-    faulty = submit(browser, f"{PAGE}/adapt", seen=1, **wish)
+    browser, request = service.signed_in(), {"sub_rule": "L1", "threshold": "<b>hot</b>"}
+    assert submit(browser, f"{PAGE}/adapt", seen=0, **request).status_code == 409
+    faulty = submit(browser, f"{PAGE}/adapt", seen=1, **request)
     assert (faulty.status_code, "&lt;b&gt;hot" in faulty.text) == (422, True)
     auditor = service.signed_in("auditor")
     assert "temp &lt;" in (text := auditor.get(PAGE).text)

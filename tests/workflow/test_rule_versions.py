@@ -65,12 +65,12 @@ def test_an_accepted_change_is_used_at_once_audited_backed_up_and_revertible(rul
 
 
 def test_of_two_experts_who_saw_one_version_only_one_succeeds(ruled):
-    wishes = [{"sub_rule": "L1", "threshold": 39}, {"rule": 1, "conclusion": "flu"}]
-    tokens = [ruled.adapt_rules("clinic", **wish).token for wish in wishes]
+    requests = [{"sub_rule": "L1", "threshold": 39}, {"rule": 1, "conclusion": "flu"}]
+    tokens = [ruled.adapt_rules("clinic", **request).token for request in requests]
     with ThreadPoolExecutor() as pool:
         tries = [
-            pool.submit(ruled.adapt_rules, "clinic", accept=token, **wish)
-            for wish, token in zip(wishes, tokens, strict=True)
+            pool.submit(ruled.adapt_rules, "clinic", accept=token, **request)
+            for request, token in zip(requests, tokens, strict=True)
         ]
     assert {type(one.exception()) for one in tries} == {type(None), RefusedError}
     assert (len(ruled.rule_history("clinic")), len(events(ruled, "refuse"))) == (2, 1)
@@ -78,13 +78,13 @@ def test_of_two_experts_who_saw_one_version_only_one_succeeds(ruled):
 
 @one_database
 def test_a_preview_lapses_only_if_a_new_case_would_be_reclassified(ruled):
-    wish = {"sub_rule": "L1", "threshold": 39.5}
-    token = ruled.adapt_rules("clinic", **wish).token
+    request = {"sub_rule": "L1", "threshold": 39.5}
+    token = ruled.adapt_rules("clinic", **request).token
     ruled.retain("clinic", patients(2, 60))
-    assert ruled.adapt_rules("clinic", **wish).token == token
+    assert ruled.adapt_rules("clinic", **request).token == token
     ruled.retain("clinic", [{"id": "new", "temp": 39.2, "dx": "flu"}])
     with pytest.raises(RefusedError, match="Preview it again"):
-        ruled.adapt_rules("clinic", accept=token, **wish)
+        ruled.adapt_rules("clinic", accept=token, **request)
 
 
 def test_an_altered_version_is_found_and_answers_nothing(ruled):
@@ -152,10 +152,10 @@ def test_a_set_takes_an_unseen_category_from_a_case_and_forgets_an_erased_one(em
     cases = [{"id": f"p{n}", "town": t, "dx": "ab"[t != "Hull"]} for n, t in enumerate(towns)]
     base_of(empty, tmp_path, cases)
     assert texts(empty, "own")[0] == "town in {lonelyville, york}"
-    wish = {"sub_rule": "L1", "categories": ["York", "Lonelyville", "Bath"]}
+    request = {"sub_rule": "L1", "categories": ["York", "Lonelyville", "Bath"]}
     with pytest.raises(InputError, match="Unknown town category"):
-        empty.adapt_rules("own", **wish)
-    assert "bath" in empty.adapt_rules("own", case={"town": "Bath"}, **wish).changes[0]
+        empty.adapt_rules("own", **request)
+    assert "bath" in empty.adapt_rules("own", case={"town": "Bath"}, **request).changes[0]
     accepted(empty.adapt_rules, "own", case={"town": "Bath"}, conclusion="b")
     edit_definition(empty, "own", reasoner={"kind": "rules"})
     assert [empty.query("own", {"town": t}).solution for t in ("BATH", "Ely")] == ["b", "a"]
@@ -207,7 +207,7 @@ def test_a_base_with_rules_can_be_erased_whole(ruled):
 
 @one_database
 def test_a_faulty_request_names_its_fault_and_stores_nothing(ruled):
-    for wish, fault in [
+    for request, fault in [
         ({}, "Ask for one change"),
         ({"rule": 1}, "Ask for one change"),
         ({"case": {"temp": 39}, "threshold": 3}, "Ask for one change"),
@@ -223,7 +223,76 @@ def test_a_faulty_request_names_its_fault_and_stores_nothing(ruled):
         ({"case": "nobody"}, "Unknown case"),
     ]:
         with pytest.raises((InputError, NotFoundError), match=fault):
-            ruled.adapt_rules("clinic", **wish)
+            ruled.adapt_rules("clinic", **request)
     with pytest.raises(NotFoundError, match="no version 7"):
         ruled.revert_rules("clinic", 7)
     assert len(ruled.rule_history("clinic")) == 1
+
+
+def towns():
+    return [
+        {"id": f"p{n}", "town": town, "dx": "yes" if town == "York" else "no", "fee": fee}
+        for n, (town, fee) in enumerate([("Hull", "yes")] * 20 + [("York", "no")] * 10)
+    ]
+
+
+@one_database
+@pytest.mark.parametrize(
+    ("edited", "right"),
+    [
+        ('label = "fee"\ncolumns.dx = "ignore"', "no"),
+        ('label = "dx"\ncolumns.fee = "ignore"\nexact = ["town"]', "yes"),
+    ],
+)
+def test_rules_learned_for_another_label_or_spelling_are_not_used(empty, tmp_path, edited, right):
+    shared = 'id = "id"\nreasoner.kind = "rules"\ncolumns.town = "category"\n'
+    (first := tmp_path / "own.toml").write_text(f'{shared}label = "dx"\ncolumns.fee = "ignore"')
+    empty.import_base("own", write_cases(tmp_path / "own.csv", towns()), definition=first)
+    empty.learn_rules("own")
+    accepted(empty.adapt_rules, "own", rule=1, conclusion="yes")
+    (empty.folder / "bases/own.toml").write_text(shared + edited)
+
+    with pytest.raises(InputError, match="Learn them again"):
+        empty.match_rules("own", {"town": "York"})
+    assert len(accepted(empty.learn_rules, "own").lost) == 1
+    assert empty.query("own", {"town": "York"}).solution == right
+
+
+@one_database
+def test_a_threshold_sent_back_as_it_is_shown_stays_in_a_base_with_decimal_commas(ruled):
+    moved(ruled, 39.125)
+    edit_definition(ruled, reading={"decimal": ","})
+
+    change = ruled.adapt_rules("clinic", sub_rule="L1", threshold="39.125", takes_missing=True)
+
+    assert "to temp < 39.125 or missing" in change.changes[0]
+    assert change.effect.reclassified == []
+
+
+@one_database
+def test_erasing_drops_a_category_that_an_experts_set_merely_left_out(empty, tmp_path):
+    lone = {"id": "lone", "town": "Lonelyville", "dx": "no"}
+    base_of(empty, tmp_path, [{key: case[key] for key in lone} for case in [*towns(), lone]])
+    accepted(empty.adapt_rules, "own", sub_rule="L1", categories=["York"], takes_missing=True)
+
+    empty.erase("own", "lone")
+
+    assert files_holding(empty.folder, "lonelyville") == []
+
+
+@one_database
+def test_a_class_too_rare_for_a_rule_is_named(imported):
+    imported.retain("clinic", [{"id": "rare", "temp": 42.5, "dx": "sepsis"}])
+
+    said = [imported.learn_rules("clinic").changes, imported.rules("clinic").notes]
+
+    assert all("No rule concludes sepsis" in lines[-1] for lines in said)
+
+
+@one_database
+def test_a_base_of_texts_alone_has_nothing_to_learn_rules_from(imported):
+    edit_definition(
+        imported, columns={"temp": "ignore", "note": "text"}, similarity={"weights": {"note": 1}}
+    )
+    with pytest.raises(InputError, match="number, date or category"):
+        imported.learn_rules("clinic")

@@ -1,4 +1,4 @@
-"""A base's rules: reading, matching and changing them."""
+"""A base's rules: reading, request and changing them."""
 
 from typing import Any
 
@@ -20,13 +20,13 @@ class Acceptance(Reasoned, frozen=True):
     accept: Text | None = None
 
 
-class Reversion(Acceptance, frozen=True):
+class RevertRequest(Acceptance, frozen=True):
     """The version to go back to."""
 
     version: StrictInt
 
 
-class Adaptation(Acceptance, frozen=True):
+class AdaptRequest(Acceptance, frozen=True):
     """A sub-rule with its edits, a rule with its conclusion, or a case to cover (values or id)."""
 
     case: Case | None = None
@@ -38,7 +38,7 @@ class Adaptation(Acceptance, frozen=True):
     takes_missing: StrictBool | None = None
 
 
-class Matching(BaseModel, extra="forbid", frozen=True):
+class MatchRequest(BaseModel, extra="forbid", frozen=True):
     """A case's values by column, or a stored case's id."""
 
     case: Case
@@ -62,9 +62,9 @@ def list_rule_versions(visit: Visiting, name: str) -> list[RuleVersionInfo]:
 
 @router.post("/match")
 @also_for("client")
-def match_rules(visit: Visiting, name: str, matching: Matching) -> Matched:
+def match_rules(visit: Visiting, name: str, request: MatchRequest) -> Matched:
     """Tell how near a case is to each rule. It changes nothing."""
-    return visit.workspace.match_rules(name, matching.case)
+    return visit.workspace.match_rules(name, request.case)
 
 
 @router.post("/learn")
@@ -74,12 +74,12 @@ def learn_rules(visit: Visiting, name: str, acceptance: Acceptance | None = None
 
 
 @router.post("/adapt")
-def adapt_rules(visit: Visiting, name: str, adaptation: Adaptation) -> RuleChange:
+def adapt_rules(visit: Visiting, name: str, request: AdaptRequest) -> RuleChange:
     """Preview or accept one change."""
-    return visit.workspace.adapt_rules(name, **adaptation.model_dump())
+    return visit.workspace.adapt_rules(name, **request.model_dump())
 
 
 @router.post("/revert")
-def revert_rules(visit: Visiting, name: str, reversion: Reversion) -> RuleChange:
+def revert_rules(visit: Visiting, name: str, request: RevertRequest) -> RuleChange:
     """Preview or accept going back to an earlier version."""
-    return visit.workspace.revert_rules(name, **reversion.model_dump())
+    return visit.workspace.revert_rules(name, **request.model_dump())

@@ -21,7 +21,7 @@ VALUE = "value."  # starts the name of each field that holds one of a case's val
 Fields = list[tuple[str, str]]
 
 
-class Asking(BaseModel):
+class RuleForm(BaseModel):
     """What the forms send. `seen` is the version that their page showed."""
 
     seen: int = 0
@@ -42,7 +42,7 @@ async def _fields(request: Request) -> Fields:
     return [(key, str(value)) for key, value in sent if key not in ("form_token", "accept")]
 
 
-Asked = Annotated[Asking, Form()]
+Submitted = Annotated[RuleForm, Form()]
 Sent = Annotated[Fields, Depends(_fields)]
 
 
@@ -79,30 +79,30 @@ def match(visit: Visiting, name: str, sent: Sent) -> Response:
 
 
 @router.post("/bases/{name}/rules/learn")
-def learn(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+def learn(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
     """Learn the first rules, or preview learning again."""
     return _offer(visit, name, form, sent, partial(visit.workspace.learn_rules, name))
 
 
 @router.post("/bases/{name}/rules/adapt")
-def adapt(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+def adapt(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
     """Preview or accept one change."""
-    wish: dict[str, Any] = form.model_dump(
+    change: dict[str, Any] = form.model_dump(
         include={"rule", "conclusion", "sub_rule", "threshold", "takes_missing"}
     )
-    wish |= {"case": _case(sent), "categories": form.categories if form.has_set else None}
-    return _offer(visit, name, form, sent, partial(visit.workspace.adapt_rules, name, **wish))
+    change |= {"case": _case(sent), "categories": form.categories if form.has_set else None}
+    return _offer(visit, name, form, sent, partial(visit.workspace.adapt_rules, name, **change))
 
 
 @router.post("/bases/{name}/rules/revert")
-def revert(visit: Visiting, name: str, form: Asked, sent: Sent) -> Response:
+def revert(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
     """Preview or accept going back to a version."""
     ask = partial(visit.workspace.revert_rules, name, form.version)
     return _offer(visit, name, form, sent, ask)
 
 
 def _offer(
-    visit: Visit, name: str, form: Asking, sent: Fields, ask: Callable[..., RuleChange]
+    visit: Visit, name: str, form: RuleForm, sent: Fields, ask: Callable[..., RuleChange]
 ) -> Response:
     visit.context.base(name)
     latest = latest_versions(visit.context)[name]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from maintainer.workflow.context import Context
 from maintainer.workflow.rules import results
-from maintainer.workflow.rules.requests import Case, Wish
+from maintainer.workflow.rules.requests import Case, ChangeRequest
 
 
 class RuleCommands:
@@ -54,7 +54,7 @@ class RuleCommands:
         """Edit a sub-rule, give a rule another conclusion, or make a rule cover a case."""
         from maintainer.workflow.rules.changing import adapt
 
-        wish = Wish(
+        request = ChangeRequest(
             case=case,
             rule=rule,
             conclusion=conclusion,
@@ -63,7 +63,7 @@ class RuleCommands:
             categories=[categories] if isinstance(categories, str) else categories,
             takes_missing=takes_missing,
         )
-        return adapt(self.context, name, wish, accept, reason)
+        return adapt(self.context, name, request, accept, reason)
 
     def rule_history(self, name: str) -> list[results.RuleVersionInfo]:
         """Return the versions of a base's rules, oldest first."""

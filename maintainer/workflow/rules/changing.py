@@ -21,8 +21,8 @@ from maintainer.workflow.bases.revisions import changing
 from maintainer.workflow.context import Context
 from maintainer.workflow.rules import results
 from maintainer.workflow.rules.inputs import changes_for
-from maintainer.workflow.rules.requests import Wish
-from maintainer.workflow.rules.rulebook import Rulebook, differences, fits
+from maintainer.workflow.rules.requests import ChangeRequest
+from maintainer.workflow.rules.rulebook import Rulebook, differences, unconcluded
 
 TOKEN_LENGTH = 12
 
@@ -51,28 +51,33 @@ def learn(context: Context, name: str, accept: str | None, reason: str) -> resul
         labelled = evidence.take(evidence.counted | is_served)
         learner = rules.Learner.prepare(labelled.cases, own.rules, own.seed, own.clustering)
         new = learner.learn(labelled.active)
-        carried = rules.carry_over(book.version()[1] if book.latest else new, new, book.cases)
+        relearned = _with_earlier_changes(book, new)
         changes = [
             f"{count(len(new.rules), 'rule')} learned from revision {head.revision.number}",
-            *(f"Carried over: {fate.note}" for fate in carried.fates if fate.carried),
+            *(f"Carried over: {change}" for change in relearned.carried),
+            *unconcluded(relearned.rules, book.cases),
         ]
-        lost = [f"{fate.change} ({fate.note})" for fate in carried.lost]
         successor = Successor(
-            "learn", carried.rules, head.revision.number, head.definition_id, changes, lost
+            "learn",
+            relearned.rules,
+            head.revision.number,
+            head.definition_id,
+            changes,
+            relearned.lost,
         )
         return _offer(book, successor, accept, reason)
 
 
 def adapt(
-    context: Context, name: str, wish: Wish, accept: str | None, reason: str
+    context: Context, name: str, request: ChangeRequest, accept: str | None, reason: str
 ) -> results.RuleChange:
     """Change the rules in force, without learning them again."""
     with _changing_rules(context, name, "adapt") as book:
         version, before = book.usable()
-        after = rules.apply(before, changes_for(book, before, wish))
+        after = rules.apply(before, changes_for(book, before, request))
         changes = differences(before, after)
         successor = Successor("adapt", after, version.learned_at, version.definition_id, changes)
-        ids = [str(wish.case)] if isinstance(wish.case, str | int) else []
+        ids = [str(request.case)] if isinstance(request.case, str | int) else []
         return _offer(book, successor, accept, without_ids(reason, ids))
 
 
@@ -82,8 +87,8 @@ def revert(
     """Put an earlier version's rules in force, as a new version."""
     with _changing_rules(context, name, "revert") as book:
         version, after = book.usable(number)
-        kept = _by_hand(after)
-        lost = [change for change in _by_hand(book.version()[1]) if change not in kept]
+        kept = after.by_hand
+        lost = [change for change in book.version()[1].by_hand if change not in kept]
         changes = [f"The rules become those of version {number}"]
         successor = Successor(
             "revert", after, version.learned_at, version.definition_id, changes, lost, number
@@ -97,11 +102,13 @@ def _changing_rules(context: Context, name: str, action: str) -> Iterator[Rulebo
         yield Rulebook(context, head)
 
 
-def _by_hand(rule_set: RuleSet) -> list[str]:
-    worded = rule_set.sub_rules
-    forks = [f"L{n}: {worded[f'L{n}']}" for n, fork in enumerate(rule_set.forks, 1) if fork.edit]
-    settled = [n for n, rule in enumerate(rule_set.rules, 1) if rule.by_hand]
-    return forks + [f"rule {n}: {rule_set.worded(n)}" for n in settled]
+def _with_earlier_changes(book: Rulebook, new: RuleSet) -> rules.Relearned:
+    if book.latest is None:
+        return rules.Relearned(new, [], [])
+    version, old = book.version()
+    if misfit := book.misfit(version, old, book.cases):
+        return rules.Relearned(new, [], [f"{change} ({misfit})" for change in old.by_hand])
+    return rules.carry_over(old, new, book.cases)
 
 
 def _offer(
@@ -128,7 +135,8 @@ def _preview(book: Rulebook, successor: Successor) -> results.RuleChange:
         is_same = before == successor.rules and not successor.lost
         if is_same and origin == (successor.learned_at, successor.definition_id):
             return results.RuleChange(book.name, "unchanged", number, None, [], [], None)
-        effect = _effect(book, before, successor.rules) if fits(before, book.cases) else None
+        if not book.misfit(version, before, book.cases):
+            effect = _effect(book, before, successor.rules)
     moved = [vars(case) for case in effect.reclassified] if effect else []
     seen = json.dumps([book.name, number, successor.rules.model_dump(), successor.lost, moved])
     token = hashlib.sha256(seen.encode()).hexdigest()[:TOKEN_LENGTH]
@@ -152,7 +160,7 @@ def _effect(book: Rulebook, before: RuleSet, after: RuleSet) -> results.Effect:
 
 
 def _store(book: Rulebook, successor: Successor, offer: results.RuleChange, reason: str) -> None:
-    """The event gets counts alone, for a threshold or a set may be a case's value."""
+    """Store a version. Its event gets counts alone: a threshold or a set may be a case's value."""
     details = {"version": offer.version + 1, "restores": successor.restores}
     details |= {"rules": len(successor.rules.rules), "dropped": len(successor.lost)}
     if effect := offer.effect:

@@ -5,18 +5,18 @@ import json
 import numpy as np
 
 from maintainer import formats, rules
-from maintainer.cases import UNLABELLED, Cases, Feature
-from maintainer.errors import InputError, unknown
+from maintainer.cases import UNLABELLED, Cases
+from maintainer.errors import InputError
 from maintainer.formats.arrivals import with_omitted
 from maintainer.formats.columns import keys_of
-from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.quantities import fault_in, quantities
 from maintainer.rules import Adaptation, Change, RuleSet
-from maintainer.rules.answering import column_of, conclusions, widened
+from maintainer.rules.answering import column_of, conclusions, known_category, widened
+from maintainer.rules.values import Question
 from maintainer.store.tables import State
 from maintainer.workflow.cases.selecting import numbers_of
-from maintainer.workflow.rules.requests import Case, Wish
+from maintainer.workflow.rules.requests import Case, ChangeRequest
 from maintainer.workflow.rules.rulebook import Rulebook
 
 
@@ -40,14 +40,16 @@ def typed_case(book: Rulebook, given: Case) -> tuple[Cases, list[str]]:
     return case, _unseen(case, book.cases)
 
 
-def changes_for(book: Rulebook, rule_set: RuleSet, wish: Wish) -> list[Change]:
-    """Turn a wish into changes to the rules in force."""
-    case = None if wish.case is None else typed_case(book, wish.case)[0]
-    if wish.sub_rule is not None:
-        return [_edit(book, rule_set, wish.sub_rule, wish, case)]
+def changes_for(book: Rulebook, rule_set: RuleSet, request: ChangeRequest) -> list[Change]:
+    """Turn a request into changes to the rules in force."""
+    case = None if request.case is None else typed_case(book, request.case)[0]
+    if request.sub_rule is not None:
+        return [_edit(book, rule_set, request.sub_rule, request, case)]
     if case is not None:
-        return list(_least(book, rule_set, case, wish).changes)
-    return [rules.edit_conclusion(rule_set, book.cases, wish.rule or 0, wish.conclusion or "")]
+        return list(_least(book, rule_set, case, request).changes)
+    return [
+        rules.edit_conclusion(rule_set, book.cases, request.rule or 0, request.conclusion or "")
+    ]
 
 
 def _unseen(case: Cases, stored: Cases) -> list[str]:
@@ -59,22 +61,19 @@ def _unseen(case: Cases, stored: Cases) -> list[str]:
     ]
 
 
-def _least(book: Rulebook, rule_set: RuleSet, case: Cases, wish: Wish) -> Adaptation:
+def _least(book: Rulebook, rule_set: RuleSet, case: Cases, request: ChangeRequest) -> Adaptation:
     """Pick the rule that was named, or else the cheapest that concludes the case's class."""
     options = rules.propose(rule_set, case, book.cases, book.head.definition.rules)
-    if wish.rule is not None:
-        rule_set.rule(wish.rule)
-        options = [one for one in options if one.rule == wish.rule]
-        lack = f"Rule {wish.rule} belongs to another cluster than the case."
+    if request.rule is not None:
+        rule_set.rule(request.rule)
+        options = [one for one in options if one.rule == request.rule]
+        lack = f"Rule {request.rule} belongs to another cluster than the case."
     else:
         own = None if case.labels[0] == UNLABELLED else case.classes[case.labels[0]]
-        if (wanted := wish.conclusion or own) is None:
+        if (wanted := request.conclusion or own) is None:
             return options[0]
-        classes = dict(zip(keys_of(book.cases.classes), book.cases.classes, strict=True))
-        if (key := keys_of([wanted])[0]) not in classes:
-            raise InputError(unknown("class", wanted, book.cases.classes))
+        wanted = known_category("class", wanted, book.cases.classes)
         spelled = conclusions(rule_set, book.cases)
-        wanted = wanted if wanted in book.cases.classes else classes[key]
         options = [one for one in options if spelled[one.rule - 1] == wanted]
         lack = f"No rule within the case's reach concludes {wanted}. Give a rule that conclusion."
     if not options:
@@ -82,26 +81,31 @@ def _least(book: Rulebook, rule_set: RuleSet, case: Cases, wish: Wish) -> Adapta
     return options[0]
 
 
-def _edit(book: Rulebook, rule_set: RuleSet, name: str, wish: Wish, case: Cases | None) -> Change:
-    column = rule_set.forks[rule_set.locate(name)[1] - 1].learned.column
-    feature, cases, categories = column_of(book.cases, column)[0], book.cases, wish.categories
+def _edit(
+    book: Rulebook, rule_set: RuleSet, name: str, request: ChangeRequest, case: Cases | None
+) -> Change:
+    question = rule_set.forks[rule_set.locate(name)[1] - 1].question
+    column, cases, categories = question.column, book.cases, request.categories
     if categories is not None:
-        exact = respelled(book.head.definition, json.loads(book.head.base.columns)).exact
-        categories = keys_of(categories, feature.name in exact)
+        is_exact = formats.find_column(column, book.head.definition.exact) is not None
+        categories = keys_of(categories, is_exact)
     if case is not None:
         cases = widened(cases, {column: column_of(case, column)[0].categories or ()})
-    threshold = None if wish.threshold is None else _threshold(book, feature, wish.threshold)
+    threshold = None if request.threshold is None else _threshold(book, question, request.threshold)
     return rules.edit_sub_rule(
         rule_set,
         cases,
         name,
         threshold=threshold,
         categories=categories,
-        takes_missing=wish.takes_missing,
+        takes_missing=request.takes_missing,
     )
 
 
-def _threshold(book: Rulebook, feature: Feature, given: str | float) -> float:
+def _threshold(book: Rulebook, question: Question, given: str | float) -> float:
+    if question.threshold is not None and given == question.spelled_threshold:
+        return question.threshold  # rules show 1.655 even where the base's files mean 1655 by it
+    feature = column_of(book.cases, question.column)[0]
     if feature.categories is not None:
         raise InputError(f"{feature.name!r} holds categories: give a set, not a threshold.")
     kind = "date" if feature.is_date else "number"

@@ -9,7 +9,7 @@ Case = Mapping[str, object] | str | int  # values by column, or a stored case's 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wish:
+class ChangeRequest:
     """One change: to a sub-rule, to a rule's conclusion, or the least that covers a case."""
 
     case: Case | None = None

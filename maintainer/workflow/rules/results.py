@@ -70,7 +70,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class NearRule:
     """How near a case is to one rule, and the least changes that make the rule cover it."""
 
     rule: int
@@ -87,7 +87,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Matched:
-    """A case against the rules in force. The most similar candidate comes first."""
+    """A case against the rules in force. The most similar of the `nearest` comes first."""
 
     base: str
     version: int
@@ -96,7 +96,7 @@ class Matched:
     rule: int  # the one that answers it
     text: str
     solution: str
-    candidates: list[Candidate]
+    nearest: list[NearRule]
     notes: list[str]
 
 

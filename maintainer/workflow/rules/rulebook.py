@@ -9,16 +9,18 @@ from sqlmodel import Session
 from maintainer import rules
 from maintainer.arrays import Ints
 from maintainer.cases import UNLABELLED, Cases, Evidence
+from maintainer.config import Definition
 from maintainer.errors import InputError, NotFoundError
+from maintainer.formats import find_column
 from maintainer.rules import RuleSet
-from maintainer.rules.answering import widened
+from maintainer.rules.answering import conclusions, widened
 from maintainer.rules.editing import Move
 from maintainer.store import records
 from maintainer.store.database import StoreError
 from maintainer.store.rule_tables import RuleVersion, latest_rule_version
 from maintainer.store.trail import is_intact
 from maintainer.workflow.bases.revisions import Head
-from maintainer.workflow.bases.settings import definition_on_disk
+from maintainer.workflow.bases.settings import definition_on_disk, stored_definition
 from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.context import Context
 
@@ -62,10 +64,36 @@ class Rulebook:
         raise NotFoundError(f"The rules of {self.name} have no version {number}, only 1 to {last}.")
 
     def usable(self, number: int | None = None) -> tuple[RuleVersion, RuleSet]:
-        """Return a version, or refuse one that the base's columns no longer fit."""
+        """Return a version, or refuse one that no longer fits the base."""
         version, rule_set = self.version(number)
-        _require_fit(self.name, version, rule_set, self.cases)
+        self.require_fit(version, rule_set, self.cases)
         return version, rule_set
+
+    def require_fit(self, version: RuleVersion, rule_set: RuleSet, cases: Cases) -> None:
+        if misfit := self.misfit(version, rule_set, cases):
+            raise InputError(
+                f"Version {version.number} of the rules no longer fits {self.name}: {misfit}. "
+                "Learn them again."
+            )
+
+    def misfit(self, version: RuleVersion, rule_set: RuleSet, cases: Cases) -> str | None:
+        """Say which edit of the definition keeps a version from answering rightly, if any does."""
+        then, now = self.learned_under(version), self.head.definition
+        if not find_column(then.label, [now.label]):
+            return f"the label was {then.label!r}, and is now {now.label!r}"
+        for column in (now.label, *rule_set.categories):
+            if bool(find_column(column, then.exact)) != bool(find_column(column, now.exact)):
+                return f"`exact` has changed for {column!r}"
+        try:
+            rules.covering(rule_set, cases.take(np.arange(0)))
+        except InputError:
+            return "a column that they ask about is now left out, or read as another type"
+        return None
+
+    def learned_under(self, version: RuleVersion) -> Definition:
+        """Return the definition as it stood when a version's trees were learned."""
+        with self.context.store.reading() as session:
+            return stored_definition(session, version.definition_id)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -105,25 +133,22 @@ def in_force(
     if book.latest is None:
         return None, None, cases
     version, rule_set = book.version()
-    _require_fit(head.base.name, version, rule_set, cases)
+    book.require_fit(version, rule_set, cases)
     return version.number, rule_set, widened(cases, rule_set.categories)
 
 
-def fits(rule_set: RuleSet, cases: Cases) -> bool:
-    """Tell whether the cases still have the rules' columns, each of the same type."""
-    try:
-        rules.covering(rule_set, cases.take(np.arange(0)))
-    except InputError:
-        return False
-    return True
-
-
-def _require_fit(name: str, version: RuleVersion, rule_set: RuleSet, cases: Cases) -> None:
-    if not fits(rule_set, cases):
-        raise InputError(
-            f"Version {version.number} of the rules uses a column that {name} now leaves out or "
-            "reads as another type. Learn them again."
-        )
+def unconcluded(rule_set: RuleSet, cases: Cases) -> list[str]:
+    """Return a note on the classes that these rules can never answer, if there are any."""
+    concluded, sizes = set(conclusions(rule_set, cases)), cases.class_sizes()
+    lacking = [
+        n for n, size in zip(cases.classes, sizes, strict=True) if size and n not in concluded
+    ]
+    if not lacking:
+        return []
+    return [
+        f"No rule concludes {', '.join(lacking)}, so no case gets that answer. Lower min_cases "
+        "and min_gain and learn again, or give a rule that conclusion."
+    ]
 
 
 def differences(before: RuleSet, after: RuleSet) -> list[str]:

@@ -1,5 +1,6 @@
 """Looking at a base's rules: as they stand, against one case, and through their versions."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,21 +11,21 @@ from maintainer.arrays import Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.rules import RuleSet
 from maintainer.rules.answering import column_of, conclusions, widened
+from maintainer.rules.matching import Likeness
 from maintainer.rules.values import parts
 from maintainer.store.rule_tables import RuleVersion, rule_versions
 from maintainer.wording import count, percent
-from maintainer.workflow.bases.settings import stored_definition
 from maintainer.workflow.context import Context
 from maintainer.workflow.rules import results
 from maintainer.workflow.rules.inputs import typed_case
 from maintainer.workflow.rules.requests import Case
-from maintainer.workflow.rules.rulebook import Rulebook, differences, vouched_rules
+from maintainer.workflow.rules.rulebook import Rulebook, differences, unconcluded, vouched_rules
 
 _BEAR_ON_LEARNING: dict[str, Any] = {
     **dict.fromkeys(("label", "columns", "missing", "exact", "seed", "clustering"), True),
     "rules": {"depth", "min_cases", "min_gain", "per_cluster"},
 }
-_OUTCOMES = {
+_ADVICE = {
     "partial": "The answer rests on a missing value. Supply it, or adapt a rule to the case.",
     "none": "No rule is near this case. Solve it by hand, retain it, and learn the rules again.",
 }
@@ -39,7 +40,6 @@ def show(context: Context, name: str, number: int | None, covered_by: str | None
     newer = labelled & (book.evidence.arrived > version.learned_at)
     since = results.Score(int(newer.sum()), int(right[newer].sum()))
     outdated = list(_outdated(book, version))
-    asked = widened(cases, rule_set.categories).features
     return results.Rules(
         base=name,
         version=version.number,
@@ -56,13 +56,9 @@ def show(context: Context, name: str, number: int | None, covered_by: str | None
         ],
         rules=list(_rules(rule_set, cases, covered, right)),
         classes=list(cases.classes),
-        features={
-            one.name: None if one.categories is None else list(one.categories)
-            for one in asked
-            if one.name in rule_set.categories
-        },
+        features=_features(rule_set, cases),
         covered=None if covered_by is None else book.ids(covered[_key(rule_set, covered_by)]),
-        notes=[*_origin(book), *outdated, *_since(since, rule_set)],
+        notes=[*_origin(book), *outdated, *_since(since, rule_set), *unconcluded(rule_set, cases)],
     )
 
 
@@ -73,24 +69,7 @@ def match(context: Context, name: str, given: Case) -> results.Matched:
     case, notes = typed_case(book, given)
     found, spelled = rules.match(rule_set, case, settings), conclusions(rule_set, book.cases)
     least = {one.rule: one for one in rules.propose(rule_set, case, book.cases, settings)}
-    candidates = [
-        results.Candidate(
-            rule=near.rule,
-            conclusion=spelled[near.rule - 1],
-            sub_rules=list(rule_set.rule(near.rule).sub_rules),
-            similarity=near.similarity,
-            score=near.score,
-            inserts=near.inserts,
-            deletes=near.deletes,
-            substitutions=near.substitutions,
-            cost=least[near.rule].cost,
-            changes=[
-                move.worded(parts(unmet)[0])
-                for unmet, move in zip(near.unmet, least[near.rule].changes, strict=True)
-            ],
-        )
-        for near in found.rules
-    ]
+    nearest = [_near_rule(rule_set, one, least[one.rule], spelled) for one in found.rules]
     return results.Matched(
         base=name,
         version=version.number,
@@ -99,13 +78,40 @@ def match(context: Context, name: str, given: Case) -> results.Matched:
         rule=found.covered_by,
         text=rule_set.worded(found.covered_by),
         solution=spelled[found.covered_by - 1],
-        candidates=candidates,
-        notes=[*_origin(book), *notes, *filter(None, [_OUTCOMES.get(found.outcome)])],
+        nearest=nearest,
+        notes=[*_origin(book), *notes, *filter(None, [_ADVICE.get(found.outcome)])],
+    )
+
+
+def _near_rule(
+    rule_set: RuleSet, near: Likeness, least: rules.Adaptation, spelled: list[str]
+) -> results.NearRule:
+    moves = zip(near.unmet, least.changes, strict=True)
+    return results.NearRule(
+        rule=near.rule,
+        conclusion=spelled[near.rule - 1],
+        sub_rules=list(rule_set.rule(near.rule).sub_rules),
+        similarity=near.similarity,
+        score=near.score,
+        inserts=near.inserts,
+        deletes=near.deletes,
+        substitutions=near.substitutions,
+        cost=least.cost,
+        changes=[move.worded(parts(sub_rule)[0]) for sub_rule, move in moves],
     )
 
 
 def _origin(book: Rulebook) -> list[str]:
-    return ["The cases behind these rules are simulated."] * book.head.definition.simulated
+    return ["The cases behind these rules are simulated."] if book.head.definition.simulated else []
+
+
+def _features(rule_set: RuleSet, cases: Cases) -> dict[str, list[str] | None]:
+    asked = rule_set.categories
+    return {
+        one.name: None if one.categories is None else list(one.categories)
+        for one in widened(cases, asked).features
+        if one.name in asked
+    }
 
 
 def history(context: Context, name: str) -> list[results.RuleVersionInfo]:
@@ -131,11 +137,14 @@ def _changes(version: RuleVersion, before: RuleSet, after: RuleSet) -> list[str]
     did = f"Went back to version {version.restores}"
     if version.action == "learn":
         did = f"Learned {count(len(after.rules), 'rule')} from revision {version.learned_at}"
-    return [did, *[f"Gave up {count(version.dropped, 'accepted change')}"] * bool(version.dropped)]
+    return (
+        [did, f"Gave up {count(version.dropped, 'accepted change')}"] if version.dropped else [did]
+    )
 
 
 def _key(rule_set: RuleSet, typed: str) -> str | int:
-    if typed.strip().isdecimal() and len(typed) < 10:
+    """Return a rule's number or a sub-rule's name, or raise NotFoundError."""
+    if re.fullmatch(r"\d{1,9}", typed.strip()):
         rule_set.rule(int(typed))
         return int(typed)
     return "{}{}".format(*rule_set.locate(typed))
@@ -147,8 +156,7 @@ def _outdated(book: Rulebook, version: RuleVersion) -> Iterator[str]:
             f"The base has changed since these rules were learned, from revision "
             f"{version.learned_at} to {now}. They stay as they are until you learn them again."
         )
-    with book.context.store.reading() as session:
-        then = stored_definition(session, version.definition_id)
+    then = book.learned_under(version)
     old, new = (one.model_dump(include=_BEAR_ON_LEARNING) for one in (then, book.head.definition))
     if edited := [name for name in new if old[name] != new[name]]:
         yield f"Settings have changed since these rules were learned: {', '.join(edited)}."
@@ -159,7 +167,7 @@ def _since(score: results.Score, rule_set: RuleSet) -> Iterator[str]:
         yield (
             f"They get {score.right:,} of the {count(score.cases, 'case')} retained since right "
             f"({percent(100 * score.right / score.cases)}). The trees never saw those"
-            f"{', though the changes by hand may have' if rule_set.adapted else ''}."
+            f"{', though the changes by hand may have' if rule_set.by_hand else ''}."
         )
 
 
