@@ -59,8 +59,8 @@ def main() -> None:
     text = (files("maintainer.data") / "stress.toml").read_text("utf-8")
     definition = checked(Definition, parse_toml(text, "stress.toml"), "stress.toml")
     cases = simulated(definition)
-    blank = replace(cases, labels=np.full(len(cases), UNLABELLED))
-    by_rules = label_by_rules(blank, definition.fuzzy).labels
+    found, by_rules = label_by_rules(cases, definition.fuzzy), np.full(len(cases), UNLABELLED)
+    by_rules[found.labelled] = [cases.classes.index(label) for label in found.labels]
     print(f"SIMULATED. The rules give {np.mean(by_rules == cases.labels):.1%} the right level.")
     print(f"labelled  alone  +{ARTIFICIAL} artificial  gain (s.e.)  within a level: alone  with")
     for size in LABELLED:

@@ -1,8 +1,9 @@
-"""Labelling unlabelled cases by fuzzy rules, to start a small base with artificial cases.
+"""Labelling cases by fuzzy rules, to start a small base with artificial cases.
 
 After Ahmed, Begum and Funk, "A Hybrid Case-Based System in Clinical Diagnosis and Treatment",
 which gives neither rules nor inference. Here a rule is as strong as its weakest test, and the
-strongest rule gives the label. A test of a missing value fails.
+strongest rule gives the label. A case gets none if a rule for another label is as strong, or
+could be if a missing value were known.
 """
 
 from dataclasses import dataclass
@@ -10,70 +11,75 @@ from dataclasses import dataclass
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import UNLABELLED, Cases
+from maintainer.cases import Cases
 from maintainer.config.fuzzy import FuzzyInput, FuzzyRules, FuzzySet
 from maintainer.errors import SettingsError, unknown
+from maintainer.formats import find_column
 
 _DIGITS = 9  # strengths that differ only by rounding error tie
 
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
-    """What the rules make of each unlabelled case. Store what they label as artificial."""
+    """What the rules make of each case. Store what they label as artificial."""
 
     rules: FuzzyRules
-    rows: Ints  # the unlabelled cases
-    classes: tuple[str, ...]  # the base's, and then any that only the rules name
-    labels: Ints  # codes into `classes`; UNLABELLED where no rule fires or labels tie
-    rule: Ints  # the strongest rule, from 0; -1 where none fires
+    rule: Ints  # the strongest, from 0
     strength: Floats
+    tied: Mask  # a rule for another label is as strong
+    uncertain: Mask  # such a rule could be as strong, given the missing values
 
     @property
     def labelled(self) -> Mask:
-        """Which of `rows` were given a label."""
-        return np.asarray(self.labels != UNLABELLED)
+        """Which cases the rules settle."""
+        return np.asarray((self.strength > self.rules.threshold) & ~self.uncertain)
 
-    def reason(self, place: int) -> str:
-        """Say why the case at `rows[place]` has its label, or none."""
-        rule, strength = self.rule[place], self.strength[place]
-        if rule < 0:
+    @property
+    def labels(self) -> list[str]:
+        """The labels of those cases, as the rules spell them."""
+        return [self.rules.rules[rule].then for rule in self.rule[self.labelled]]
+
+    def why_unlabelled(self, row: int) -> str:
+        if self.strength[row] <= self.rules.threshold:
             return "no rule fires"
-        if self.labels[place] == UNLABELLED:
-            return f"rules for different labels tie at {strength:.2f}"
-        return f"rule {rule + 1} fires at {strength:.2f}: {self.rules.rules[rule]}"
+        if self.tied[row]:
+            return f"rules for different labels tie at {self.strength[row]:.2f}"
+        return "a missing value could change the label"
 
 
 def label_by_rules(cases: Cases, rules: FuzzyRules) -> Labelling:
-    """Label the cases that have no label. Raise SettingsError if a rule's column is unfit."""
-    rows = np.flatnonzero(cases.labels == UNLABELLED)
-    classes, concluded = _conclusions(cases.classes, rules)
-    strengths = rule_strengths(cases.take(rows), rules)
+    """Apply the rules to every case. Raise SettingsError if a rule's column is unfit."""
+    strengths = rule_strengths(cases, rules)
     best, strength = strengths.argmax(axis=0), strengths.max(axis=0)
-    fires = strength > rules.threshold
-    tied = ((strengths == strength) & (concluded[:, None] != concluded[best])).any(axis=0)
-    labels = np.where(fires & ~tied, concluded[best], UNLABELLED)
-    return Labelling(rules, rows, classes, labels, np.where(fires, best, -1), strength)
+    concluded = np.unique([rule.then for rule in rules.rules], return_inverse=True)[1]
+    is_rival = concluded[:, None] != concluded[best]
+    tied = (is_rival & (strengths == strength)).any(axis=0)
+    uncertain = (is_rival & (rule_strengths(cases, rules, missing=1) >= strength)).any(axis=0)
+    return Labelling(rules, best, strength, tied, uncertain)
 
 
-def rule_strengths(cases: Cases, rules: FuzzyRules) -> Floats:
-    """Return how far each rule holds for each case, from 0 to 1: rules by cases."""
+def rule_strengths(cases: Cases, rules: FuzzyRules, missing: float = 0) -> Floats:
+    """Return how far each rule holds, from 0 to 1, with a row a rule and a column a case.
+
+    `missing` is how far a test of a missing value holds.
+    """
     values = {name: _input_values(cases, given) for name, given in rules.inputs.items()}
     strengths = np.ones((len(rules.rules), len(cases)))
     for strength, rule in zip(strengths, rules.rules, strict=True):
         for name, term in rule.when.items():
             held = membership(values[name], rules.inputs[name].sets[term])
-            np.minimum(strength, held, out=strength)
+            np.minimum(strength, np.where(np.isnan(values[name]), missing, held), out=strength)
     return strengths.round(_DIGITS)
 
 
 def membership(values: Floats, shape: FuzzySet) -> Floats:
-    """Return how far each value belongs to a set. A missing one does not."""
+    """Return how far each known value belongs to a set."""
     held: Floats = np.ones(len(values))
     if shape.rises:
         held = _ramp(values, *shape.rises)
     if shape.falls:
         held = np.minimum(held, _ramp(-values, -shape.falls[1], -shape.falls[0]))
-    return np.where(np.isnan(values), 0.0, held)
+    return held
 
 
 def _ramp(values: Floats, foot: float, top: float) -> Floats:
@@ -92,22 +98,6 @@ def _input_values(cases: Cases, given: FuzzyInput) -> Floats:
 
 def _column(cases: Cases, name: str) -> Floats:
     numeric = {f.name: at for at, f in enumerate(cases.features) if f.categories is None}
-    for known, place in numeric.items():
-        if _key(known) == _key(name):
-            return cases.values[:, place]
-    raise SettingsError(f"Fix the fuzzy rules: {unknown('numeric column', name, numeric)}")
-
-
-def _conclusions(known: tuple[str, ...], rules: FuzzyRules) -> tuple[tuple[str, ...], Ints]:
-    """Return all the classes and each rule's, in the base's own spelling where it has one."""
-    classes = list(known)
-    for rule in rules.rules:
-        if _key(rule.then) not in map(_key, classes):
-            classes.append(rule.then)
-    codes = {_key(name): code for code, name in enumerate(classes)}
-    codes |= {name: code for code, name in enumerate(known)}
-    return tuple(classes), np.array([codes.get(r.then, codes[_key(r.then)]) for r in rules.rules])
-
-
-def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    if (found := find_column(name, numeric)) is None:
+        raise SettingsError(f"Fix the fuzzy rules: {unknown('numeric column', name, numeric)}")
+    return cases.values[:, numeric[found]]

@@ -47,10 +47,6 @@ class FuzzyRule(Settings):
     when: dict[str, str] = Field(min_length=1)
     then: str = Field(pattern=r"\S")
 
-    def __str__(self) -> str:
-        tests = " and ".join(f"{name} is {term}" for name, term in self.when.items())
-        return f"if {tests} then {self.then}"
-
 
 class FuzzyRules(Settings):
     """A base's rules. One fires where its strength is above `threshold`."""

@@ -26,18 +26,22 @@ def rules(text=FEVER):
     return checked(FuzzyRules, parse_toml(text, "rules"), "rules")
 
 
-def cases(*values, labels=None):
-    labels = np.array(labels or [UNLABELLED] * len(values))
-    features = [Feature("heat"), Feature("pulse")]
-    return Cases.build(features, np.array(values, float).reshape(-1, 2), ["well"], labels)
+def cases(*values):
+    features, labels = [Feature("heat"), Feature("pulse")], np.full(len(values), UNLABELLED)
+    return Cases.build(features, np.array(values, float), [], labels)
 
 
-def test_only_unlabelled_cases_are_labelled_and_in_the_bases_own_spelling():
-    found = label_by_rules(cases((40, 120), (36, 60), (38.5, 92), labels=[0, -1, -1]), rules())
+def test_the_strongest_rule_gives_the_label_and_is_as_strong_as_its_weakest_test():
+    found = label_by_rules(cases((36, 60), (38.5, 92), (36, np.nan)), rules())
 
-    assert found.rows.tolist() == [1, 2]
-    assert [found.classes[code] for code in found.labels] == ["well", "ill"]
-    assert found.reason(1) == "rule 2 fires at 0.60: if heat is high and pulse is fast then ill"
+    assert found.labels == ["Well", "ill", "Well"]
+    assert found.strength.tolist() == [1, 0.6, 1]
+
+
+def test_labels_that_differ_only_in_capitals_stay_apart():
+    alleles = rules(FEVER.replace("Well", "AA").replace("ill", "Aa"))
+
+    assert label_by_rules(cases((36, 60), (40, 120)), alleles).labels == ["AA", "Aa"]
 
 
 @pytest.mark.parametrize(
@@ -46,17 +50,14 @@ def test_only_unlabelled_cases_are_labelled_and_in_the_bases_own_spelling():
         ((40, 60), "", "no rule fires"),
         ((40, np.nan), "", "no rule fires"),
         ((40, 84), "threshold = 0.2", "no rule fires"),
+        ((38.9, np.nan), "", "a missing value could change the label"),
         ((38, 120), "", "rules for different labels tie at 0.50"),
     ],
 )
 def test_a_case_that_the_rules_leave_open_stays_unlabelled(case, setting, reason):
     found = label_by_rules(cases(case), rules(setting + FEVER))
 
-    assert (found.labelled.tolist(), found.reason(0)) == ([False], reason)
-
-
-def test_a_base_without_unlabelled_cases_gets_no_labels():
-    assert len(label_by_rules(cases((36, 60), labels=[0]), rules()).labels) == 0
+    assert (found.labelled.tolist(), found.why_unlabelled(0)) == ([False], reason)
 
 
 def test_a_generalised_feature_is_the_share_of_columns_below_a_bound():

@@ -1,13 +1,11 @@
 """The shipped stress bases, and the simulator that makes them."""
 
 import runpy
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from maintainer.cases import UNLABELLED
 from maintainer.config import Definition, checked, parse_toml
 from maintainer.formats import admit, check_definition, read_file, to_cases
 from maintainer.fuzzy import label_by_rules
@@ -61,11 +59,12 @@ def test_a_simulated_base_can_be_learnt_but_its_classes_overlap(name):
 
 def test_the_shipped_rules_are_seldom_more_than_a_level_out():
     cases = shipped("stress")
-    unlabelled = replace(cases, labels=np.full(len(cases), UNLABELLED))
 
-    found = label_by_rules(unlabelled, declared(Definition, "stress.toml").fuzzy)
+    found = label_by_rules(cases, declared(Definition, "stress.toml").fuzzy)
 
-    errors = np.abs(ranks(found.classes, found.labels) - ranks(cases.classes, cases.labels))
+    errors = np.abs(
+        np.array([LEVELS.index(one) for one in found.labels]) - ranks(cases.classes, cases.labels)
+    )
     assert found.labelled.all()
     assert np.mean(errors <= 1) > 0.9
 

@@ -84,12 +84,13 @@ def _labelled(file: CaseFile, definition: Definition, columns: list[str] | None)
     found, places = label_by_rules(cases, definition.fuzzy), np.argsort(order)
     has_label = found.labelled[places]
     passed_over = [
-        f"Left out: {file.unit} {file.lines[row]} ({found.reason(places[row])})."
+        f"Left out: {file.unit} {file.lines[row]} ({found.why_unlabelled(places[row])})."
         for row in np.flatnonzero(~has_label)[:LISTED_FAULTS]
     ]
     if not has_label.any():
         raise InputError("\n".join([f"The rules label no case of {file.name}.", *passed_over]))
-    labels = np.array(found.classes, object)[found.labels[places]]
+    labels = np.full(len(file), "", object)
+    labels[order[found.labelled]] = found.labels
     file = _with_label(file, definition.label, pa.array(labels, TEXT))
     return replace(
         file,
