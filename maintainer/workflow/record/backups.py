@@ -3,14 +3,16 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
-from tempfile import mkdtemp
 
 from sqlalchemy import delete
 
 from maintainer.errors import InputError, list_faults
+from maintainer.files import DRAFTS, drafting, flush_to_disk, put_in_place
+from maintainer.store.accounts import SignIn
 from maintainer.store.copying import copy_store
 from maintainer.store.database import Store, StoreError
 from maintainer.store.tables import Publication
@@ -24,10 +26,11 @@ def backup(context: Context, folder: Path) -> Backup:
     """Copy a workspace that may be in use into a new folder, and verify the copy."""
     folder = folder.expanduser().absolute()
     context.progress("Backing up", 0, 0)
-    with context.lock("backup"), _drafted(context.layout, folder) as draft:
-        found = _verified(_copy(context, draft, Placement()), draft)
-    with context.writing() as writer:
-        writer.log("backup", None, folder=str(folder), events=found.events, verified=found.ok)
+    with context.lock("backup"):  # until it is on record, where an erasure looks for backups
+        with _drafted(context.layout, folder) as draft:
+            found = _verified(_copy(context, draft, Placement()), draft)
+        with context.writing() as writer:
+            writer.log("backup", None, folder=str(folder), events=found.events, verified=found.ok)
     if not found.ok:
         heading = f"The backup is in {folder}, but its record does not verify"
         raise StoreError(list_faults(heading, found.faults))
@@ -59,12 +62,10 @@ def _drafted(original: Layout, folder: Path) -> Iterator[Layout]:
         raise InputError(f"{folder} is in use. Name a new or empty folder.")
     try:
         make_private_folder(folder.parent)
-        draft = Path(mkdtemp(dir=folder.parent, prefix=f".draft-{folder.name[:50]}-"))
-        try:
+        with drafting(folder) as draft:
+            draft.mkdir(mode=0o700)
             yield Layout(draft)
-            draft.replace(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            put_in_place(draft, folder)
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}.") from None
 
@@ -75,6 +76,7 @@ def _copy(source: Context, draft: Layout, placement: Placement) -> Store:
     store = copy_store(source.store, draft.database())
     with store.writing() as session:
         session.connection().execute(delete(Publication))  # the targets will have moved on
+        session.connection().execute(delete(SignIn))  # or a restore would undo signing out
     for kept in (source.layout.bases, source.layout.policies, source.layout.reports):
         _copy_folder(kept, draft.root / kept.name)
     return store
@@ -82,10 +84,12 @@ def _copy(source: Context, draft: Layout, placement: Placement) -> Store:
 
 def _copy_folder(folder: Path, copy: Path) -> None:
     make_private_folder(copy)
-    for parent, _, names in os.walk(folder, followlinks=True):
-        for file in (Path(parent, name) for name in names if not name.startswith(".draft-")):
-            try:
-                content = file.read_bytes()
-            except FileNotFoundError:  # the report of a scan that was refused meanwhile
-                continue
-            write_private(copy / file.relative_to(folder), content)
+    for parent, subfolders, names in os.walk(folder, followlinks=True):
+        subfolders[:] = [name for name in subfolders if not fnmatch(name, DRAFTS)]
+        into = copy / Path(parent).relative_to(folder)
+        make_private_folder(into)
+        for name in names:
+            with suppress(FileNotFoundError):  # the report of a scan that was refused meanwhile
+                shutil.copyfile(Path(parent, name), into / name)
+                (into / name).chmod(0o600)
+                flush_to_disk(into / name)
