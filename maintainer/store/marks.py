@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from maintainer.arrays import Ints
 from maintainer.store.bulk import CHUNK, insert_columns, read_integers
-from maintainer.store.tables import Aspect, CaseMark, Revision
+from maintainer.store.tables import Aspect, CaseMark, Revision, State
 from maintainer.store.trail import Writer
 
 
@@ -41,6 +41,19 @@ def read_marks(
     current = np.zeros(revision.cases + 1, np.int8)
     current[marked] = values[latest]
     return current
+
+
+def erased_numbers(session: Session, base_id: int) -> Ints:
+    """Return the erased cases, without reading the many marks that plans have made."""
+    erasures = select(Revision.number).where(
+        Revision.base_id == base_id, Revision.action == "erase"
+    )
+    query = (
+        select(CaseMark.number)
+        .where(CaseMark.base_id == base_id, CaseMark.aspect == int(Aspect.STATE))
+        .where(col(CaseMark.revision).in_(erasures), CaseMark.value == int(State.ERASED))
+    )
+    return read_integers(session, query, 1).ravel()
 
 
 def marks_of_case(session: Session, base_id: int, number: int) -> list[CaseMark]:

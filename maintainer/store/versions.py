@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import insert, select
+from sqlalchemy import insert
 from sqlmodel import Session, col
 
 from maintainer.arrays import Ints, Mask
@@ -25,9 +25,9 @@ from maintainer.store.blocks import (
     new_salts,
     read_blocks,
 )
-from maintainer.store.bulk import read_integers
 from maintainer.store.cells import join_blocks, pack, unpack
-from maintainer.store.tables import Aspect, CaseBlock, CaseMark, Revision, State
+from maintainer.store.marks import erased_numbers
+from maintainer.store.tables import CaseBlock, Revision
 from maintainer.store.trail import Writer
 
 _NEAR_IDS = 1000
@@ -150,7 +150,7 @@ def revisions_of_cases(session: Session, base_id: int, numbers: Ints) -> dict[in
 def audit_versions(session: Session, base_id: int) -> tuple[dict[str, str], list[int]]:
     """Digest each revision's cases as they stand, and list those that belie their digest."""
     seals: dict[str, Any] = defaultdict(hashlib.sha256)
-    erased, altered = _erased_numbers(session, base_id), set()
+    erased, altered = erased_numbers(session, base_id), set()
     fields = ["first_number", "last_number", "ids", "cells", "salts", "digests"]
     for block in read_blocks(session, base_id, fields, at_once=1):
         seal = seals[_seal_name(base_id, int(block.revisions().max(initial=0)))]
@@ -205,15 +205,6 @@ def _sound(block: Blocks, erased: Ints) -> Mask:
     is_empty &= np.asarray(pc.add(pc.binary_length(ids), pc.binary_length(cells))) == 0
     matches = np.where(np.isin(block.numbers, erased), is_empty, stored == actual)
     return np.asarray(matches & block.in_span(), bool)
-
-
-def _erased_numbers(session: Session, base_id: int) -> Ints:
-    query = select(col(CaseMark.number)).where(
-        col(CaseMark.base_id) == base_id,
-        col(CaseMark.aspect) == int(Aspect.STATE),
-        col(CaseMark.value) == int(State.ERASED),
-    )
-    return read_integers(session, query, 1).ravel()
 
 
 def _seal_name(base_id: int, revision: int) -> str:
