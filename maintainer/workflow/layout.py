@@ -78,14 +78,18 @@ class Layout:
             )
         return self.bases / f"{name}.toml"
 
-    def database(self) -> Address:
-        """Return the store's file or URL."""
+    def read_settings(self) -> WorkspaceSettings:
+        """Return what `maintainer.toml` says now."""
         if not self.settings.is_file():
             raise NotFoundError(
                 f"{self.root} is not a workspace. Make one with `maintainer init`, "
                 "or name another with -w."
             )
-        settings = checked(WorkspaceSettings, read_toml(self.settings), str(self.settings))
+        return checked(WorkspaceSettings, read_toml(self.settings), str(self.settings))
+
+    def database(self) -> Address:
+        """Return the store's file or URL."""
+        settings = self.read_settings()
         return address_of(settings.database, settings.database_env, self.root)
 
     def open_store(self) -> Store:

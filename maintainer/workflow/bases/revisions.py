@@ -27,9 +27,10 @@ from maintainer.workflow.results import Changed
 
 LISTED_IN_EVENT = 100
 _NO_USER = "settings file"  # no user can have this name
+_MEASURED_BY = {"similarity", "columns", "label", "subject"}
 
 
-def _nobody() -> Ints:
+def _no_cases() -> Ints:
     return np.empty(0, np.int64)
 
 
@@ -67,19 +68,19 @@ class Draft:
     chosen_at: int | None
     plan_id: int | None = None
     versions: Versions | None = None
-    moved: Ints = field(default_factory=_nobody)  # go from `old_states` to `new_states`
-    old_states: Ints = field(default_factory=_nobody)
-    new_states: Ints = field(default_factory=_nobody)
-    flagged: Ints = field(default_factory=_nobody)  # get `protected`
+    moved: Ints = field(default_factory=_no_cases)  # go from `old_states` to `new_states`
+    old_states: Ints = field(default_factory=_no_cases)
+    new_states: Ints = field(default_factory=_no_cases)
+    flagged: Ints = field(default_factory=_no_cases)  # get `protected`
     protected: bool = True
-    relabelled: Ints = field(default_factory=_nobody)  # of `versions`; they get `artificial`
+    relabelled: Ints = field(default_factory=_no_cases)  # of `versions`; they get `artificial`
     artificial: bool = True
     most_classes: int | None = None
     details: dict[str, Any] = field(default_factory=dict)  # for the trail
 
     @property
     def touched(self) -> Ints:
-        written = _nobody() if self.versions is None else self.versions.numbers
+        written = _no_cases() if self.versions is None else self.versions.numbers
         return np.flatnonzero(np.bincount(np.concatenate([written, self.moved, self.flagged])))
 
 
@@ -186,7 +187,12 @@ def _check_edit(context: Context, head: Head, known: Definition) -> None:
         )
     snapshot = head.snapshot(context)
     formats.check_definition(head.definition, snapshot.table, str(file))
-    formats.to_cases(snapshot.in_evidence().table, head.definition)
+    cases, _ = formats.to_cases(snapshot.in_evidence().table, head.definition)
+    # A category that was retained since the measure was set must not hold up other edits.
+    if head.definition.model_dump(include=_MEASURED_BY) != known.model_dump(include=_MEASURED_BY):
+        from maintainer.similarity import check_similarity  # it loads numba
+
+        check_similarity(head.definition.similarity, cases.features)
 
 
 def _record_edit(context: Context, base: Base, known: Definition, edited: Definition) -> int:

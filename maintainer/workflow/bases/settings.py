@@ -39,7 +39,12 @@ def last_sound_definition(session: Session, layout: Layout, base: Base) -> Defin
     """Return what the file says now or, if it is faulty, what it was last found to say."""
     with suppress(SettingsError):
         return definition_on_disk(layout, base.name)
-    return stored_definition(session, records.latest_definition(session, base.id).id)
+    return recorded_definition(session, base)
+
+
+def recorded_definition(session: Session, base: Base) -> Definition:
+    """Return what the file was last found to say."""
+    return Definition.model_validate_json(records.latest_definition(session, base.id).content)
 
 
 def for_record(definition: Definition) -> Definition:
@@ -95,6 +100,10 @@ def loosened(earlier: Definition | None, later: Definition) -> list[str]:
     for rule in earlier.protect if earlier else ():
         if rule not in later.protect:
             found.append(f"a rule that protected cases by {rule.column} was changed or dropped")
+    if earlier and later.auto_commit and not earlier.auto_commit:
+        found.append("auto_commit was turned on, so plans are committed without a person")
+    if earlier and earlier.subject and not later.subject:
+        found.append("subject was dropped, so one subject's cases may now test each other")
     if earlier and earlier.solution:
         limits = later.solution and later.solution.by_column
         for name, was_allowed in earlier.solution.by_column.items():

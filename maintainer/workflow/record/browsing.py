@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, func
 from sqlmodel import col, select
 
-from maintainer.config import checked
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import NotFoundError, RefusedError
 from maintainer.plan.proposal import Scaling
@@ -18,7 +17,6 @@ from maintainer.store.tables import Base, Event, Run, Seal
 from maintainer.store.trail import file_seal_name, vouches_for
 from maintainer.workflow.bases import scaling, settings
 from maintainer.workflow.context import Context
-from maintainer.workflow.layout import read_toml
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,7 @@ class EventView:
 
 def workspace_settings(context: Context) -> WorkspaceSettings:
     """Return what `maintainer.toml` says now."""
-    file = context.layout.settings
-    return checked(WorkspaceSettings, read_toml(file), str(file))
+    return context.layout.read_settings()
 
 
 def events(
