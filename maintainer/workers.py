@@ -2,10 +2,11 @@
 
 import pickle
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
+from ipaddress import ip_address
 from typing import Any, TypeVar
 from uuid import uuid4
 from weakref import WeakKeyDictionary
@@ -19,9 +20,12 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
+TLS = "tls://"
 
 
 class _Cluster:
+    """A connection to Dask, and the shared values that it has been sent."""
+
     def __init__(self, client: Any) -> None:
         self.client = client
         self._sent: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
@@ -58,22 +62,22 @@ _cluster: ContextVar[_Cluster | None] = ContextVar("cluster", default=None)
 
 @contextmanager
 def on_cluster(address: str | None) -> Iterator[None]:
-    """Send the block's folds and large searches to a Dask scheduler; given None, stay here."""
+    """Send the block's folds and large searches to a Dask scheduler; given None, stay here.
+
+    A scheduler or worker whose address is not private is refused before any case is sent.
+    """
     if address is None:
         yield
         return
     try:
-        from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
+        from distributed import KilledWorker
     except ImportError:
         raise ClusterError(
             "A cluster needs Dask: install this package's `cluster` extra."
         ) from None
     with ExitStack() as stack:
         try:
-            get_address_host_port(address)  # a client with a faulty address holds up the exit
-            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-            stack.enter_context(closing(client)).wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
+            client = _connect(address, stack)
         except (OSError, ValueError) as error:
             raise ClusterError(f"The cluster at {address} cannot be used: {error}") from error
         stack.callback(_cluster.reset, _cluster.set(_Cluster(client)))
@@ -81,6 +85,44 @@ def on_cluster(address: str | None) -> Iterator[None]:
             yield
         except (KilledWorker, CancelledError) as error:
             raise ClusterError(f"The cluster at {address} lost the scan's work.") from error
+
+
+def _connect(address: str, stack: ExitStack) -> Any:
+    """Return a client, which `stack` will close, once the cluster has a worker."""
+    from distributed import Client, Security
+    from distributed.comm import get_address_host_port
+
+    get_address_host_port(address)  # a client with a faulty address holds up the exit
+    _refuse_exposed([address])
+    if address.startswith(TLS) and not Security().get_connection_args("client")["ssl_context"]:
+        raise ClusterError(
+            f"The cluster at {address} needs certificates. Name them in Dask's configuration:"
+            " ca-file, client.cert and client.key under distributed.comm.tls."
+        )
+    client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    stack.enter_context(closing(client)).wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
+    _refuse_exposed(client.nthreads())  # by worker: a scheduler here may have workers elsewhere
+    return client
+
+
+def is_private(address: str) -> bool:
+    """Tell, from a Dask address's text alone, whether its traffic is encrypted or stays here."""
+    if address.startswith(TLS):
+        return True
+    host = address.rpartition("://")[2].rpartition(":")[0].strip("[]")
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _refuse_exposed(addresses: Iterable[str]) -> None:
+    for address in addresses:
+        if not is_private(address):
+            raise ClusterError(
+                f"Case values would travel to {address} unencrypted, so none were sent. Give the"
+                " scheduler and its workers tls:// addresses or, on this machine, 127.0.0.1."
+            )
 
 
 def has_cluster() -> bool:

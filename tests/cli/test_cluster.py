@@ -2,13 +2,16 @@
 
 import pickle
 
+import pytest
 from click.testing import CliRunner
 from clinic import edit_definition, patients, removals, write_cases
 from distributed import LocalCluster, WorkerPlugin
 
+from maintainer import workers
 from maintainer.cli import main
 
 ARRIVED = []
+ON_LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
 
 
 class Witness(WorkerPlugin):
@@ -29,15 +32,53 @@ def test_a_cluster_makes_the_same_plan_and_gets_no_id_or_source(scanned):
     private = {"protect": [{"column": "id", "one_of": ["MRN0003"]}], "description": "secret"}
     edit_definition(scanned, source={"file": "hunter2.csv"}, **private)
     scanned.reject(scanned.scan()[0].plan, "To compare.")
-    on_loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
 
-    with LocalCluster(n_workers=1, processes=False, plugins=[Witness()], **on_loopback) as cluster:
+    with LocalCluster(n_workers=1, processes=False, plugins=[Witness()], **ON_LOOPBACK) as cluster:
         result = scan(scanned, "--cluster", cluster.scheduler_address)
 
     assert result.exit_code == 0, result.output
     assert removals(scanned, 3) == removals(scanned, 2)
     assert b"cold" in b"".join(ARRIVED)
     assert [word for word in (b"hunter2", b"MRN", b"secret") if word in b"".join(ARRIVED)] == []
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["tls://example.org:1", "tcp://127.0.0.1:1", "127.8.9.1:1", "tcp://[::1]:1", "LocalHost:1"],
+)
+def test_an_address_is_private_if_it_is_encrypted_or_on_loopback(address):
+    assert workers.is_private(address)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("tcp://example.org:1", "example.org:1", "ws://example.org:1", "tcp://192.0.2.1:1"),
+        *("tcp://0.0.0.0:1", "tcp://:1", "tcp://[2001:db8::1]:1", "tls:1"),
+        *("tcp://localhost.example.org:1", "tcp://127.0.0.1.example.org:1"),
+    ],
+)
+def test_any_other_address_is_not(address):
+    assert not workers.is_private(address)
+
+
+@pytest.mark.parametrize("part", ["scheduler", "worker"])
+def test_no_case_is_sent_if_any_part_of_a_cluster_is_not_private(imported, part, monkeypatch):
+    ARRIVED.clear()
+
+    with LocalCluster(n_workers=1, processes=False, plugins=[Witness()], **ON_LOOPBACK) as cluster:
+        exposed = (cluster.scheduler if part == "scheduler" else cluster.workers[0]).address
+        monkeypatch.setattr(workers, "is_private", lambda address: address != exposed)
+        result = scan(imported, "--cluster", cluster.scheduler_address)
+
+    assert (result.exit_code, ARRIVED) == (1, [])
+    assert f"{exposed} unencrypted" in result.stderr
+
+
+def test_tls_without_certificates_says_where_to_name_them(imported):
+    result = scan(imported, "--cluster", "tls://127.0.0.1:1")
+
+    assert (result.exit_code, "distributed.comm.tls" in result.stderr) == (1, True)
 
 
 def test_naming_a_cluster_leaves_a_waiting_plan_valid(scanned):
