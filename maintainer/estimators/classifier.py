@@ -34,7 +34,8 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_neighbors = n_neighbors
         self.selector = selector
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Store the rows, or those that the selector keeps. `groups` goes to the selector."""
         self._k = checked(Reasoning, {"k": self.n_neighbors}, "n_neighbors").k
         frame = checked_frame(self, X, reset=True)
         self.classes_, self._labels = encode_labels(y, len(frame), is_sampler=False)
@@ -43,7 +44,7 @@ class CaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._index = Heom().fit(cases)
         if self.selector is not None:
             selector = clone(self.selector).set_params(n_neighbors=self._k)
-            self.selector_ = selector.fit(frame, self.classes_[self._labels])
+            self.selector_ = selector.fit(frame, self.classes_[self._labels], groups)
             rows = self.selector_.sample_indices_
             self._index = Heom(self._index.scaling).fit(cases.take(rows))
             self._labels = self._labels[rows]

@@ -18,7 +18,7 @@ MOMENT_KINDS = {"datetime64", "datetime", "date"}
 
 
 @dataclass(frozen=True)
-class Column:
+class FrameColumn:
     """Where a feature stands in X and, for a category, the code of each value seen at fit."""
 
     name: str
@@ -45,7 +45,7 @@ class Encoding:
     Categoricals, strings and booleans are categories. Numbers, dates and durations are numbers.
     """
 
-    columns: tuple[Column, ...]
+    columns: tuple[FrameColumn, ...]
 
     @classmethod
     def learn(cls, frame: pd.DataFrame) -> "Encoding":
@@ -53,7 +53,7 @@ class Encoding:
         order = sorted(range(len(names)), key=lambda i: (names[i].casefold(), names[i]))
         plain = _plain_numbers(frame)
         codes = {i: _codes(frame.iloc[:, i]) for i in order if not plain[i]}
-        return cls(tuple(Column(names[i], i, codes.get(i)) for i in order))
+        return cls(tuple(FrameColumn(names[i], i, codes.get(i)) for i in order))
 
     def values(self, frame: pd.DataFrame) -> Floats:
         """Encode queries, to be measured against `cases`."""

@@ -18,6 +18,7 @@ from maintainer.config import ScanSettings, checked
 from maintainer.errors import InputError
 from maintainer.estimators.frames import Encoding, checked_frame
 from maintainer.estimators.targets import encode_labels
+from maintainer.formats.kinds import CASE_ID, FEW_CATEGORIES, FRAME_INDEX, SUBJECT, words_of
 from maintainer.policy.catalogue import load_catalogue
 
 
@@ -27,6 +28,8 @@ class BlockedPlanWarning(UserWarning):
 
 class CaseSelector(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     """Keep the rows that a nearest-neighbour reasoner needs, as a scan would.
+
+    Every column is a feature, so one that is named like an identifier is refused.
 
     Parameters
     ----------
@@ -79,6 +82,7 @@ class CaseSelector(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Choose the rows. `groups` names each row's subject, whose rows are held out together."""
         frame = checked_frame(self, X, reset=True)
+        _refuse_identifiers(frame)
         classes, labels = encode_labels(y, len(frame), is_sampler=True)
         if len(classes) < 2:
             raise InputError("Selecting cases needs more than one class, but y holds 1 class.")
@@ -146,6 +150,23 @@ class _SamplerTags:
 @dataclass
 class _Tags(Tags):  # type: ignore[misc]
     sampler_tags: _SamplerTags = field(default_factory=_SamplerTags)
+
+
+def _refuse_identifiers(frame: pd.DataFrame) -> None:
+    """Ids often follow the class. Rows chosen by them pass the guards, and fail on new cases."""
+    for name, cells in frame.items():
+        words = words_of(str(name))
+        is_named = any(pattern.fullmatch(words) for pattern in (CASE_ID, SUBJECT, FRAME_INDEX))
+        if is_named and cells.nunique() > FEW_CATEGORIES and _could_be_ids(cells):
+            raise InputError(
+                f"Column {name!r} looks like an identifier, which would count in the distance."
+                " Drop it, and pass it as `groups` if it names subjects. If it is a real feature,"
+                " rename it."
+            )
+
+
+def _could_be_ids(cells: "pd.Series[Any]") -> bool:
+    return cells.dtype.kind != "f" or not (cells.dropna() % 1).any()
 
 
 def _take(table: Any, rows: Ints) -> Any:

@@ -80,6 +80,30 @@ def test_a_blocked_plan_keeps_every_row_and_warns(patients):
     assert len(selector.sample_indices_) == 300
 
 
+@pytest.mark.parametrize("name", ["id", "PatientID", "Unnamed: 0"])
+def test_an_identifier_is_refused_for_rows_chosen_by_it_would_pass_the_guards(patients, name):
+    X, y = patients
+
+    with pytest.raises(MaintainerError, match=f"'{name}' looks like an identifier"):
+        CaseSelector().fit(X.assign(**{name: y.rank(method="first")}), y)
+
+
+def test_a_feature_that_is_only_named_like_an_identifier_is_taken(patients):
+    X, y = patients
+    named = X.rename(columns={"fever": "index", "ward": "patient"})
+
+    assert len(CaseSelector("cnn", guards=False).fit(named, y).sample_indices_) < len(X)
+
+
+def test_a_classifier_tells_its_selector_which_rows_share_a_subject(patients):
+    X, y = patients
+    two_subjects = y.to_numpy()
+
+    classifier = CaseClassifier(selector=CaseSelector()).fit(X, y, groups=two_subjects)
+
+    assert len(classifier.selector_.sample_indices_) == len(X)  # too few to measure anything
+
+
 def test_policies_are_compared_in_a_grid_search_over_a_pipeline(patients):
     pipeline = Pipeline([("select", CaseSelector("cnn", guards=False)), ("vote", CaseClassifier())])
     grid = {"select__policy": ["cnn", "drop3"], "vote__n_neighbors": [1, 3]}
