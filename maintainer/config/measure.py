@@ -43,7 +43,7 @@ class Local(Settings):
             raise ValueError(f"the matrix needs {size} rows of {size} similarities")
 
 
-class Wording(Settings):
+class TextSettings(Settings):
     """How texts become terms. `language` names a Snowball stemmer, or "none"."""
 
     language: str = "porter"
@@ -62,7 +62,7 @@ class Similarity(Settings):
     network: str | None = None  # an expert's, as BIF; without it one is learned
     numbers: Local | None = None  # for the numbers that `local` leaves out
     local: dict[str, Local] = Field(default_factory=dict)
-    text: Wording = Wording()
+    text: TextSettings = TextSettings()
 
     @model_validator(mode="after")
     def _fits_its_measure(self) -> Self:

@@ -1,16 +1,20 @@
-"""Distance measures, and the one neighbour search."""
+"""Distance measures, and the one neighbour search.
 
-from maintainer.similarity.choice import check_similarity, measure_of
-from maintainer.similarity.heom import Heom, HeomIndex
-from maintainer.similarity.measure import NO_ROW, Index, Measure, Neighbours
+`measure` has the interface, and `choice` picks a base's measure. `declared` turns settings into a
+formula of `terms`, with the help of `hvdm`, `local`, `bayes` and `text`. `indexes` search under a
+formula, on the compiled code in `kernels`, and `graph` caches what they find.
+"""
+
+from maintainer.similarity.choice import Heom, check_scan_size, check_similarity, measure_of
+from maintainer.similarity.kernels.ranking import NO_ROW
+from maintainer.similarity.measure import Index, Neighbours
 
 __all__ = [
     "NO_ROW",
     "Heom",
-    "HeomIndex",
     "Index",
-    "Measure",
     "Neighbours",
+    "check_scan_size",
     "check_similarity",
     "measure_of",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import rankdata
 
 from maintainer.arrays import Floats, Ints
 from maintainer.cases import Cases
@@ -33,7 +34,7 @@ def agreement(expert: Sequence[float] | Floats, measured: Sequence[float] | Floa
         raise InputError("A similarity is missing or infinite.")
     if not np.ptp(one) or not np.ptp(other):
         return Agreement(None, None, False)
-    by_rank = float(np.corrcoef(_ranks(one), _ranks(other))[0, 1])
+    by_rank = float(np.corrcoef(rankdata(one), rankdata(other))[0, 1])
     return Agreement(float(np.corrcoef(one, other)[0, 1]) ** 2, by_rank**2, by_rank < 0)
 
 
@@ -59,9 +60,3 @@ def _distances(index: Index, query: Floats, count: int) -> Floats:
     near = index.nearest(query[None], count)
     distances: Floats = near.distances[0, np.argsort(near.rows[0])]
     return distances
-
-
-def _ranks(values: Floats) -> Floats:
-    """Equal values share the mean of their ranks."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")) / 2

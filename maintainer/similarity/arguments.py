@@ -7,10 +7,11 @@ import numpy as np
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
 from maintainer.errors import InputError, LimitError
-from maintainer.similarity.ranking import MOST_ROWS
+from maintainer.similarity.kernels.ranking import MOST_ROWS
 
 
 def check_cases(cases: Cases) -> None:
+    """Refuse cases that no index can hold."""
     if len(cases) > MOST_ROWS:
         raise LimitError(f"A search takes at most {MOST_ROWS:,} cases, not {len(cases):,}.")
     if not cases.features:

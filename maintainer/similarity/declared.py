@@ -9,22 +9,13 @@ from maintainer.config.measure import Similarity
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity import hvdm, local
 from maintainer.similarity.arguments import check_cases
-from maintainer.similarity.bayes.pricing import Surprise, network_of
+from maintainer.similarity.bayes.term import NetworkTabulator, network_of
 from maintainer.similarity.checking import check_features
-from maintainer.similarity.embedded import index_of
+from maintainer.similarity.indexes.embedded import index_of
+from maintainer.similarity.kernels.blocks import TermKind
 from maintainer.similarity.measure import Index
 from maintainer.similarity.names import by_column, places_in
-from maintainer.similarity.terms import (
-    GAP,
-    MISMATCH,
-    SQUARED_GAP,
-    TABLE,
-    Formula,
-    Pricer,
-    Term,
-    heom_term,
-    own_scaling,
-)
+from maintainer.similarity.terms import Formula, Tabulator, Term, heom_term, own_scaling
 
 
 @dataclass(frozen=True)
@@ -47,9 +38,9 @@ class _Fitting:
     def __init__(self, settings: Similarity, cases: Cases, scaling: Scaling) -> None:
         self.settings, self.cases, self.features = settings, cases, cases.features
         self.is_mean = settings.measure == "local"
-        gap = GAP if self.is_mean else SQUARED_GAP
+        gap = TermKind.GAP if self.is_mean else TermKind.SQUARED_GAP
         self.terms = [heom_term(feature, scaling, gap) for feature in self.features]
-        self.pricers: list[Pricer] = []
+        self.tabulators: list[Tabulator] = []
         for column, order in by_column(settings.order, self.features).items():
             ranks = places_in(order, self.features[column])
             self.terms[column] = Term(gap, (0, len(order) - 1), ranks)
@@ -65,19 +56,19 @@ class _Fitting:
         steps = {"hvdm": self._hvdm, "network": self._network, "local": self._local}
         if step := steps.get(self.settings.measure):
             step()
-        return Formula(tuple(self.terms), weights, tuple(self.pricers), self.is_mean)
+        return Formula(tuple(self.terms), weights, tuple(self.tabulators), self.is_mean)
 
-    def _put(self, column: int, term: Term, pricer: Pricer | None = None) -> None:
+    def _put(self, column: int, term: Term, tabulator: Tabulator | None = None) -> None:
         self.terms[column] = term
-        self.pricers += [pricer] if pricer else []
+        self.tabulators += [tabulator] if tabulator else []
 
     def _symbols(self) -> dict[int, int]:
         """Count the categories of each feature that is still compared by equality."""
-        plain = (j for j, term in enumerate(self.terms) if term.kind == MISMATCH)
+        plain = (j for j, term in enumerate(self.terms) if term.kind == TermKind.MISMATCH)
         return {j: len(f.categories or ()) for j in plain if not (f := self.features[j]).is_text}
 
     def _text(self, column: int) -> None:
-        from maintainer.similarity.text.pricing import text_term  # it loads SciPy
+        from maintainer.similarity.text.term import text_term  # it loads SciPy
 
         power = 1 if self.is_mean else 2
         self._put(column, *text_term(self.cases, column, self.settings.text, power))
@@ -85,17 +76,19 @@ class _Fitting:
     def _hvdm(self) -> None:
         cells, labels = self.cases.values.T, self.cases.labels
         for column, term in enumerate(self.terms):
-            if term.kind == SQUARED_GAP:
+            if term.kind == TermKind.SQUARED_GAP:
                 self._put(column, hvdm.by_deviation(term, cells[column]))
         for column, count in self._symbols().items():
             self._put(column, *hvdm.value_difference(column, cells[column], count, labels))
 
     def _network(self) -> None:
         symbols = self._symbols()
-        pricer = Surprise.of(network_of(self.settings, self.cases), self.features, set(symbols))
-        for column in pricer.priced:
-            self._put(column, Term(TABLE, levels=symbols[column]))
-        self.pricers += [pricer] if pricer.priced else []
+        tabulator = NetworkTabulator.of(
+            network_of(self.settings, self.cases), self.features, set(symbols)
+        )
+        for column in tabulator.tabulated:
+            self._put(column, Term(TermKind.TABLE, levels=symbols[column]))
+        self.tabulators += [tabulator] if tabulator.tabulated else []
 
     def _local(self) -> None:
         given = by_column(self.settings.local, self.features)

@@ -5,13 +5,14 @@ import numpy as np
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
 from maintainer.lazy import lazy
-from maintainer.similarity.measure import NO_ROW, Index, Neighbours
+from maintainer.similarity.kernels.ranking import NO_ROW
+from maintainer.similarity.measure import Index, Neighbours
 from maintainer.workers import has_cluster, spread
 
 CLUSTER_BLOCK = 32_768  # queries a task
-FEW = 8
+FEW = 8  # for up to this many neighbours, the lists are always tried first
 PATCH = 8 * CLUSTER_BLOCK  # short lists are searched this many at a time, to bound memory
-LARGEST_GROUP = 256  # a query with more of its own group around it than this finds nothing
+SPARES = 1, 16, 256  # extra neighbours to try in turn, in case some are of the query's own group
 
 
 class Graph:
@@ -49,21 +50,24 @@ class Graph:
             found.rows[part], found.distances[part] = self.search(asked[part], k, among)
         return found
 
-    def search(self, asked: Ints, k: int, among: Mask | None, spare: int = 1) -> Neighbours:
+    def search(self, asked: Ints, k: int, among: Mask | None) -> Neighbours:
         """Search for the queries `asked` without looking at the lists."""
         if self._apart is None:
             return self._search_index(asked, k, among)
-        rows, distances = self._search_index(asked, k + spare, among)
-        is_own = (self._apart[1][rows] == self._apart[0][asked, None]) & (rows != NO_ROW)
-        others = np.argsort(is_own, axis=1, kind="stable")[:, :k]
-        found = Neighbours(
-            np.take_along_axis(np.where(is_own, NO_ROW, rows), others, axis=1),
-            np.take_along_axis(np.where(is_own, np.inf, distances), others, axis=1),
-        )
-        crowded = np.flatnonzero(is_own.sum(axis=1) > spare)
-        if len(crowded) and spare < LARGEST_GROUP:
-            deeper = self.search(asked[crowded], k, among, 16 * spare)
-            found.rows[crowded], found.distances[crowded] = deeper
+        query_groups, case_groups = self._apart[0][asked], self._apart[1]
+        found = Neighbours(np.empty((len(asked), k), np.int32), np.empty((len(asked), k)))
+        left = np.arange(len(asked))
+        for spare in SPARES:
+            near = self._search_index(asked[left], k + spare, among)
+            is_own = (case_groups[near.rows] == query_groups[left, None]) & (near.rows != NO_ROW)
+            found.rows[left], found.distances[left] = _without(near, is_own, k)
+            left = left[is_own.sum(axis=1) > spare]
+            if not len(left):
+                return found
+        for group in np.unique(query_groups[left]):  # few, for each has hundreds of cases
+            part, others = left[query_groups[left] == group], case_groups != group
+            others = others if among is None else others & among
+            found.rows[part], found.distances[part] = self._search_index(asked[part], k, others)
         return found
 
     def _search_index(self, asked: Ints, k: int, among: Mask | None) -> Neighbours:
@@ -77,6 +81,15 @@ class Graph:
             return _search_block(self.index, blocks[0])
         rows, distances = zip(*spread(_search_block, self.index, blocks), strict=True)
         return Neighbours(np.concatenate(rows), np.concatenate(distances))
+
+
+def _without(near: Neighbours, barred: Mask, k: int) -> Neighbours:
+    """Return the first k of each list that are not barred."""
+    places = np.argsort(barred, axis=1, kind="stable")[:, :k]
+    return Neighbours(
+        np.take_along_axis(np.where(barred, NO_ROW, near.rows), places, axis=1),
+        np.take_along_axis(np.where(barred, np.inf, near.distances), places, axis=1),
+    )
 
 
 def _search_block(index: Index, block: tuple[Floats, int, Mask | None, Ints | None]) -> Neighbours:

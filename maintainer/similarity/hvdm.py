@@ -11,7 +11,8 @@ import numpy as np
 from maintainer.arrays import Floats, Ints
 from maintainer.cases import UNLABELLED
 from maintainer.compiled import kernel
-from maintainer.similarity.terms import SQUARED_GAP, TABLE, Lookup, Pricer, Term, levels_of
+from maintainer.similarity.kernels.blocks import TermKind
+from maintainer.similarity.terms import Lookup, Tabulator, Term, levels_of
 
 DEVIATIONS = 4
 
@@ -21,15 +22,15 @@ def by_deviation(term: Term, cells: Floats) -> Term:
     known = term.compared(cells)
     known = known[known == known]
     if not len(known) or known.min() == known.max():  # a rounded mean would leave a deviation
-        return Term(SQUARED_GAP, recode=term.recode)
+        return Term(TermKind.SQUARED_GAP, recode=term.recode)
     size = np.ldexp(1.0, np.frexp(np.abs(known).max())[1] - 1)  # keeps the squares finite
     span = DEVIATIONS * float((known / size).std()) * float(size)
-    return Term(SQUARED_GAP, (0.0, min(span, 1e308)), term.recode)
+    return Term(TermKind.SQUARED_GAP, (0.0, min(span, 1e308)), term.recode)
 
 
 def value_difference(
     column: int, cells: Floats, count: int, labels: Ints
-) -> tuple[Term, Pricer | None]:
+) -> tuple[Term, Tabulator | None]:
     """Learn the term of a feature with `count` categories. One with no labelled case is missing."""
     codes = levels_of(cells, count)
     counted = (codes < count) & (labels != UNLABELLED)
@@ -41,31 +42,31 @@ def value_difference(
     table = np.full(count, np.nan)
     if len(seen) > 2 and len(classes) > 2:
         table[seen] = np.arange(len(seen))
-        term = Term(TABLE, recode=Lookup(table), levels=len(seen))
+        term = Term(TermKind.TABLE, recode=Lookup(table), levels=len(seen))
         return term, _Differences(column, term, profiles)
     if len(seen):  # the profiles lie on a line, so each is a number: its way from one end
         table[seen] = np.abs(profiles - profiles[profiles[:, 0].argmax()]).sum(axis=1)
-    return Term(SQUARED_GAP, (0.0, 1.0), Lookup(table)), None
+    return Term(TermKind.SQUARED_GAP, (0.0, 1.0), Lookup(table)), None
 
 
 @dataclass(frozen=True, eq=False)
-class _Differences(Pricer):
+class _Differences(Tabulator):
     column: int
     term: Term
     profiles: Floats  # levels by classes
 
-    def prices(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
+    def tables(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
         levels = levels_of(self.term.compared(queries[:, self.column]), self.term.levels)
         yield self.column, _squared_differences(self.profiles, levels)
 
 
 @kernel
 def _squared_differences(profiles: Floats, levels: Ints) -> Floats:
-    prices = np.ones((len(levels), len(profiles)))
+    terms = np.ones((len(levels), len(profiles)))
     for query, level in enumerate(levels):
         for other in range(len(profiles) if level < len(profiles) else 0):
             total = 0.0
             for label in range(profiles.shape[1]):
                 total += abs(profiles[level, label] - profiles[other, label])
-            prices[query, other] = total * total
-    return prices
+            terms[query, other] = total * total
+    return terms

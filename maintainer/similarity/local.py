@@ -8,28 +8,22 @@ import numpy as np
 from maintainer.arrays import Floats
 from maintainer.cases import Feature
 from maintainer.config.measure import Local
+from maintainer.similarity.kernels.blocks import TermKind
 from maintainer.similarity.names import places_in
-from maintainer.similarity.terms import (
-    FUZZY_OVER_LARGER,
-    FUZZY_OVER_SMALLER,
-    TABLE,
-    Pricer,
-    Term,
-    levels_of,
-)
+from maintainer.similarity.terms import Tabulator, Term, levels_of
 
 SPREAD = 0.5
 
 
 def fuzzy(local: Local) -> Term:
-    kind = FUZZY_OVER_SMALLER if local.over == "smaller" else FUZZY_OVER_LARGER
+    kind = TermKind.FUZZY_OVER_SMALLER if local.over == "smaller" else TermKind.FUZZY_OVER_LARGER
     return Term(kind, spread=local.spread or SPREAD)
 
 
-def matrix(local: Local, column: int, feature: Feature) -> tuple[Term, Pricer]:
+def matrix(local: Local, column: int, feature: Feature) -> tuple[Term, Tabulator]:
     costs = 1 - np.array(local.matrix)
     recode = places_in(local.categories, feature) if local.categories else _Bins(local.bins or ())
-    term = Term(TABLE, recode=recode, levels=len(costs))
+    term = Term(TermKind.TABLE, recode=recode, levels=len(costs))
     return term, _Matrix(column, term, np.vstack([costs, np.ones(len(costs))]))
 
 
@@ -42,11 +36,11 @@ class _Bins:
 
 
 @dataclass(frozen=True, eq=False)
-class _Matrix(Pricer):
+class _Matrix(Tabulator):
     column: int
     term: Term
     costs: Floats  # with a last row for a query that has no value
 
-    def prices(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
+    def tables(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
         levels = levels_of(self.term.compared(queries[:, self.column]), self.term.levels)
         yield self.column, self.costs[levels]

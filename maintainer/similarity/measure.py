@@ -7,8 +7,6 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
 from maintainer.plan.proposal import Scaling
 
-NO_ROW = -1
-
 Texts = Mapping[str, Sequence[str]]  # by feature
 
 

@@ -11,35 +11,34 @@ from maintainer.cases import Cases, Feature
 from maintainer.errors import InputError
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.arguments import plain
+from maintainer.similarity.kernels.blocks import TermKind
+from maintainer.similarity.kernels.space import ranges
 from maintainer.similarity.measure import Texts
-from maintainer.similarity.space import ranges
-
-SQUARED_GAP, GAP, MISMATCH, FUZZY_OVER_LARGER, FUZZY_OVER_SMALLER, TABLE = range(6)
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
     """How one feature's values are compared."""
 
-    kind: int
+    kind: TermKind
     ends: tuple[float, float] = (0.0, 0.0)  # a gap counts as a share of this range
     recode: Callable[[Floats], Floats] | None = None  # from cells to what is compared
     spread: float = 0.0  # of a fuzzy value
-    levels: int = 0  # of a table, which a `Pricer` fills for each query
+    levels: int = 0  # of a table, which a `Tabulator` fills for each query
 
     def compared(self, cells: Floats) -> Floats:
         return cells if self.recode is None else self.recode(cells)
 
 
-class Pricer(ABC):
-    """Works out the terms that are no simple function of two numbers."""
+class Tabulator(ABC):
+    """Works out a query's term for every level of a feature, where no simple function gives it."""
 
     @abstractmethod
-    def prices(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
+    def tables(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
         """Yield a feature's column and its table: queries by the levels that a case may hold."""
 
-    def reading(self, texts: Texts) -> "Pricer":
-        """Return the pricer for queries that bring their own texts."""
+    def with_texts(self, texts: Texts) -> "Tabulator":
+        """Return the tabulator for queries that bring their own texts."""
         return self
 
 
@@ -49,7 +48,7 @@ class Formula:
 
     terms: tuple[Term, ...]
     weights: Floats
-    pricers: tuple[Pricer, ...] = ()
+    tabulators: tuple[Tabulator, ...] = ()
     is_mean: bool = False
 
     def compared(self, values: Floats) -> Floats:
@@ -76,8 +75,12 @@ def levels_of(cells: Floats, count: int) -> Ints:
     return np.where((cells >= 0) & (cells < count), cells, count).astype(np.int64)
 
 
-def heom_term(feature: Feature, scaling: Scaling, gap: int = SQUARED_GAP) -> Term:
-    return Term(gap, range_of(feature, scaling)) if feature.categories is None else Term(MISMATCH)
+def heom_term(feature: Feature, scaling: Scaling, gap: TermKind = TermKind.SQUARED_GAP) -> Term:
+    return (
+        Term(gap, range_of(feature, scaling))
+        if feature.categories is None
+        else Term(TermKind.MISMATCH)
+    )
 
 
 def own_scaling(cases: Cases) -> Scaling:

@@ -13,11 +13,12 @@ from small_bases import cases_of, kept_by, propose
 from maintainer.cases import Cases, Evidence, Feature
 from maintainer.config import checked
 from maintainer.config.measure import Similarity
-from maintainer.errors import InputError, SettingsError
+from maintainer.errors import InputError, LimitError, SettingsError
 from maintainer.policy.catalogue import load_catalogue
-from maintainer.similarity import Heom, blocked, check_similarity, measure_of
+from maintainer.similarity import Heom, check_scan_size, check_similarity, measure_of
 from maintainer.similarity.agreement import agreement, compare_with_expert
-from maintainer.similarity.embedded import EmbeddedIndex
+from maintainer.similarity.indexes import blocked
+from maintainer.similarity.indexes.embedded import EmbeddedIndex
 
 ORDER = {"grade": ["low", "mid", "high"]}
 WEIGHTS = {"age": 0.25, "site": 3, "smokes": 0}
@@ -75,7 +76,7 @@ def test_a_search_is_the_start_of_the_whole_ranking_with_ties_by_row(similarity,
         np.testing.assert_array_equal(found.distances, distances)
 
 
-def test_the_blocked_search_gives_the_very_answers_of_the_compiled_one():
+def test_the_blocked_search_gives_the_very_answers_of_the_tree_search():
     cases = simulated(900)
     index = Heom().fit(cases)
 
@@ -87,7 +88,7 @@ def test_the_blocked_search_gives_the_very_answers_of_the_compiled_one():
 @pytest.mark.parametrize(
     ("name", "classes", "gaps"), [("ordered", 3, 0.1), ("weighted", 3, 0), ("hvdm", 2, 0.1)]
 )
-def test_measures_that_allow_it_run_on_the_compiled_search(name, classes, gaps):
+def test_measures_that_allow_it_run_on_the_tree_search(name, classes, gaps):
     assert isinstance(
         measure_of(MEASURES[name]).fit(simulated(50, 0, classes, gaps)), EmbeddedIndex
     )
@@ -105,6 +106,15 @@ def test_shares_and_partial_queries_follow_the_terms(similarity):
     expected = naive_measures.distances(similarity, cases, blanked, asked)
     np.testing.assert_allclose(all_distances(partial, query[None], 40)[0], expected, rtol=1e-8)
     assert not partial.shares(query, rows)[:, ~asked].any()
+
+
+def test_a_scan_that_would_compare_every_two_cases_for_hours_is_refused():
+    cases = simulated(50, gaps=0).take(np.arange(1_000_001) % 50)
+
+    with pytest.raises(LimitError, match="at most 1,000,000 cases, not 1,000,001"):
+        check_scan_size(MEASURES["fuzzy"], cases)
+    check_scan_size(MEASURES["distance"], cases)  # one of its features has no weight
+    check_scan_size(MEASURES["ordered"], cases)  # it runs on the tree search
 
 
 def test_a_query_that_asks_about_nothing_is_refused():
@@ -138,7 +148,7 @@ def test_answers_ignore_threads_blocks_column_order_and_label_names(name, monkey
     cases, measure = simulated(300), measure_of(MEASURES[name])
     expected = measure.fit(cases).nearest(cases.values, 5)
     turned = Cases.build(FEATURES[::-1], cases.values[:, ::-1], "xyz", 2 - cases.labels)
-    monkeypatch.setattr(blocked, "MOST_PRICES", 400)
+    monkeypatch.setattr(blocked, "MOST_TABLE_CELLS", 400)
     index = measure.fit(turned)
 
     with ThreadPoolExecutor(3) as pool:

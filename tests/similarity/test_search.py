@@ -10,6 +10,7 @@ from similarity.naive_heom import cases_of
 
 from maintainer.errors import InputError
 from maintainer.similarity import NO_ROW, Heom
+from maintainer.similarity.graph import Graph
 
 NOMINAL = {"flag", "category", "identifier"}
 COLUMNS = {
@@ -162,6 +163,19 @@ def test_a_stored_scaling_gives_kept_cases_the_distances_they_had_in_the_whole_b
     assert whole.scaling == {"f000": (0, 9.8), "f002": (0, 14)}
     expected = whole.nearest(cases.values, 3, among=kept)
     assert_same((np.flatnonzero(kept)[found.rows], found.distances), expected)
+
+
+@pytest.mark.parametrize("share", [1, 0.9, 0.01])
+def test_a_query_is_answered_from_outside_its_group_however_large_that_is(share):
+    groups = np.repeat(np.arange(6), [400, 1, 2, 10, 100, 300])
+    cases, random = cases_of(groups * 10.0), np.random.default_rng(0)
+    among, index = random.random(len(cases)) < share, Heom().fit(cases)
+
+    found = Graph(index, cases.values, 5, apart=(groups, groups)).nearest(3, among)
+
+    for row in range(0, len(cases), 3):
+        alone = index.nearest(cases.values[[row]], 3, among=among & (groups != groups[row]))
+        assert_same((found.rows[[row]], found.distances[[row]]), alone)
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from small_bases import propose
 
 from maintainer import formats
-from maintainer.config.measure import Wording
+from maintainer.config.measure import TextSettings
 from maintainer.errors import SettingsError
 from maintainer.similarity import measure_of
 from maintainer.similarity.text.corpus import Histories
@@ -21,7 +21,7 @@ NOTES = [
 
 
 def terms(text, **wording):
-    return next(Vocabulary(Wording(**wording)).terms([text]))
+    return next(Vocabulary(TextSettings(**wording)).terms([text]))
 
 
 def test_stop_words_go_and_the_rest_is_stemmed_but_negations_stay():
@@ -54,7 +54,7 @@ def test_a_term_also_counts_for_each_concept_above_it_even_in_a_circle():
 )
 def test_words_that_cannot_work_are_refused(wording, message):
     with pytest.raises(SettingsError, match=message):
-        Vocabulary(Wording(**wording))
+        Vocabulary(TextSettings(**wording))
 
 
 def naive_cosines(texts, queries):
@@ -63,7 +63,7 @@ def naive_cosines(texts, queries):
 
 
 def test_related_histories_are_ranked_by_the_cosine_of_tf_idf():
-    histories, query = Histories(NOTES, Wording()), "headache, headache at work, and dizzy"
+    histories, query = Histories(NOTES, TextSettings()), "headache, headache at work, and dizzy"
 
     rows, cosines = histories.related(query, 9)
 
@@ -71,12 +71,12 @@ def test_related_histories_are_ranked_by_the_cosine_of_tf_idf():
     assert cosines == pytest.approx(naive_cosines(NOTES, [query])[0, rows])
     assert histories.related(query, 1, among=np.arange(5) > 0).rows.tolist() == [4]
     assert not len(histories.related("the", 9).rows)
-    assert not len(Histories(["", ""], Wording()).related("pain", 9).rows)
+    assert not len(Histories(["", ""], TextSettings()).related("pain", 9).rows)
 
 
 def test_the_ontology_relates_siblings_and_its_boost_can_change_the_order():
     def related(query, **wording):
-        return Histories(NOTES, Wording(**wording)).related(query, 9).rows.tolist()
+        return Histories(NOTES, TextSettings(**wording)).related(query, 9).rows.tolist()
 
     ontology = {"stress": ["insomnia", "anxiety"]}
 

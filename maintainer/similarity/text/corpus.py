@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.config.measure import Wording
+from maintainer.config.measure import TextSettings
 from maintainer.similarity.text.words import Vocabulary
 
 DIGITS = 12  # cosines are rounded, so that equal ones tie and a text is exactly like itself
@@ -19,8 +19,8 @@ Sparse = Any  # texts by terms
 class Corpus:
     """Texts with their terms counted. Nothing in it is learned, so folds may share it."""
 
-    def __init__(self, texts: Sequence[str], wording: Wording) -> None:
-        self._vocabulary = Vocabulary(wording)
+    def __init__(self, texts: Sequence[str], settings: TextSettings) -> None:
+        self._vocabulary = Vocabulary(settings)
         terms = list(self._vocabulary.terms(texts))
         self._columns = {term: j for j, term in enumerate(sorted(set().union(*terms)))}
         self.counts = self._counted(terms)
@@ -66,7 +66,7 @@ def cosines(vectors: Sparse, by_term: Sparse) -> Floats:
     return np.asarray((vectors @ by_term).toarray().round(DIGITS))
 
 
-class Related(NamedTuple):
+class TextMatches(NamedTuple):
     rows: Ints  # the most alike first, and ties by row
     cosines: Floats
 
@@ -74,14 +74,14 @@ class Related(NamedTuple):
 class Histories:
     """One text for each case, "" where it has none, ready to be searched."""
 
-    def __init__(self, texts: Sequence[str], wording: Wording) -> None:
-        self._corpus = Corpus(texts, wording)
+    def __init__(self, texts: Sequence[str], settings: TextSettings) -> None:
+        self._corpus = Corpus(texts, settings)
         self._weighting = Weighting.fit(self._corpus, np.flatnonzero([*map(bool, texts)]))
         self._by_term = self._weighting.vectors(self._corpus.counts).T.tocsr()
 
-    def related(self, text: str, k: int, among: Mask | None = None) -> Related:
+    def related(self, text: str, k: int, among: Mask | None = None) -> TextMatches:
         """Return up to k cases whose texts share a term with this one."""
         [alike] = cosines(self._weighting.vectors(self._corpus.count([text])), self._by_term)
         rows = np.flatnonzero(alike > 0 if among is None else (alike > 0) & among)
         rows = rows[np.argsort(-alike[rows], kind="stable")[:k]]
-        return Related(rows, alike[rows])
+        return TextMatches(rows, alike[rows])

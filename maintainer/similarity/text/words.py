@@ -7,7 +7,7 @@ from functools import cache
 
 import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
-from maintainer.config.measure import Wording
+from maintainer.config.measure import TextSettings
 from maintainer.errors import SettingsError, unknown
 
 # Negations stay, and so do words such as "back", "down" and "off", which a history needs.
@@ -27,27 +27,27 @@ Phrase = tuple[str, ...]
 class Vocabulary:
     """What a base's settings say of words. Threads may share it."""
 
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, settings: TextSettings) -> None:
         languages = [*snowballstemmer.algorithms(), UNSTEMMED]
-        if wording.language not in languages:
-            message = unknown("language", wording.language, languages)
+        if settings.language not in languages:
+            message = unknown("language", settings.language, languages)
             raise SettingsError(f"similarity.text.language: {message}")
-        self._wording = wording
-        english = _STOP_WORDS if wording.language in ("porter", "english") else ""
-        given = wording.stop_words
+        self._settings = settings
+        english = _STOP_WORDS if settings.language in ("porter", "english") else ""
+        given = settings.stop_words
         self._stop_words = set(_words(english if given is None else " ".join(given)))
         self._phrases: dict[Phrase, str] = {}  # the term for each phrase that the settings name
-        for head, others in wording.synonyms.items():
+        for head, others in settings.synonyms.items():
             self._add_synonyms(head, others)
         self._broader: dict[str, set[str]] = {}
-        for concept, narrower in wording.ontology.items():
+        for concept, narrower in settings.ontology.items():
             self._broader.setdefault(term := self._term(concept), set())
             for phrase in narrower:
                 self._broader.setdefault(self._term(phrase), set()).add(term)
         self._longest = {phrase[0]: len(phrase) for phrase in sorted(self._phrases, key=len)}
 
     def boost(self, term: str) -> float:
-        return self._wording.boost if term in self._broader else 1.0
+        return self._settings.boost if term in self._broader else 1.0
 
     def terms(self, texts: Iterable[str]) -> Iterator[list[str]]:
         """Yield each text's terms. A mention also counts for every concept above it."""
@@ -56,7 +56,7 @@ class Vocabulary:
             yield [term for own in self._joined(stems) for term in above(own)]
 
     def _stems(self, texts: Iterable[str]) -> Iterator[Phrase]:
-        language = self._wording.language  # a stemmer holds state, so each call has its own
+        language = self._settings.language  # a stemmer holds state, so each call has its own
         stem = cache(str if language == UNSTEMMED else snowballstemmer.stemmer(language).stemWord)
         for text in texts:
             yield tuple(stem(w) or w for w in _words(text) if w not in self._stop_words)

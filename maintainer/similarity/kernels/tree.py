@@ -11,17 +11,17 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import bare_kernel, inlined
-from maintainer.similarity import lanes
-from maintainer.similarity.lanes import WIDTH, Lanes
-from maintainer.similarity.measure import NO_ROW
-from maintainer.similarity.space import Space, roughen
-from maintainer.similarity.splitting import group, split
+from maintainer.similarity.kernels import lanes
+from maintainer.similarity.kernels.lanes import WIDTH, Lanes
+from maintainer.similarity.kernels.ranking import NO_ROW
+from maintainer.similarity.kernels.space import HeomSpace, roughen
+from maintainer.similarity.kernels.splitting import group, split
 
 CACHE_LINE = 64
 AXES_BETWEEN_CHECKS = 8
 
 
-class Tree(NamedTuple):
+class BoxTree(NamedTuple):
     leaves: Floats  # rough values: leaves by axes by lanes, NaN in unused lanes
     boxes: Floats  # the children's bounds: branches by axes by (low, high) by lanes
     children: Ints  # each branch's first child, and last of all the root
@@ -37,7 +37,7 @@ class Members(NamedTuple):
     twins: Ints  # by row: the next member in the same slot, or NO_ROW
 
 
-def build_tree(space: Space, rows: Ints) -> Tree:
+def build_tree(space: HeomSpace, rows: Ints) -> BoxTree:
     """Build a tree on one or more rows, no two of them identical."""
     axes = len(space.axes)
     points = np.empty((len(rows), axes), np.float32)
@@ -45,13 +45,13 @@ def build_tree(space: Space, rows: Ints) -> Tree:
     order, starts, seams = split(points, space.case_limits)
     children = _branch(seams)
     leaves, boxes = _blank(len(starts) - 1, axes, WIDTH), _blank(len(children) - 1, axes, 2, WIDTH)
-    tree = Tree(leaves, boxes, children, np.empty(len(space.values), np.int32))
+    tree = BoxTree(leaves, boxes, children, np.empty(len(space.values), np.int32))
     _fill_leaves(tree, points, rows, order, starts)
     _fill_boxes(tree)
     return tree
 
 
-def enrol(tree: Tree, rows: Ints, first_twins: Ints) -> Members:
+def enrol(tree: BoxTree, rows: Ints, first_twins: Ints) -> Members:
     """Make members of the given rows, which ascend. The tree holds each one's first twin."""
     nodes = len(tree.leaves) + len(tree.boxes)
     heads = np.empty(len(tree.leaves) * WIDTH, np.int32)
@@ -80,7 +80,7 @@ def _blank(*shape: int) -> Floats:
 
 
 @bare_kernel
-def _fill_leaves(tree: Tree, points: Floats, rows: Ints, order: Ints, starts: Ints) -> None:
+def _fill_leaves(tree: BoxTree, points: Floats, rows: Ints, order: Ints, starts: Ints) -> None:
     for leaf in range(len(tree.leaves)):
         for lane in range(starts[leaf + 1] - starts[leaf]):
             point = order[starts[leaf] + lane]
@@ -90,7 +90,7 @@ def _fill_leaves(tree: Tree, points: Floats, rows: Ints, order: Ints, starts: In
 
 
 @bare_kernel
-def _fill_boxes(tree: Tree) -> None:
+def _fill_boxes(tree: BoxTree) -> None:
     leaves, axes, _ = tree.leaves.shape
     for branch in range(len(tree.boxes)):
         for lane in range(tree.children[branch + 1] - tree.children[branch]):
@@ -105,7 +105,7 @@ def _fill_boxes(tree: Tree) -> None:
 
 
 @bare_kernel
-def _enrol(tree: Tree, rows: Ints, first_twins: Ints, members: Members) -> None:
+def _enrol(tree: BoxTree, rows: Ints, first_twins: Ints, members: Members) -> None:
     for i in range(len(rows) - 1, -1, -1):
         row = rows[i]
         slot = tree.slots[first_twins[row]]
@@ -124,7 +124,7 @@ def _enrol(tree: Tree, rows: Ints, first_twins: Ints, members: Members) -> None:
 
 
 @inlined
-def _bounds(tree: Tree, branch: int, axis: int) -> tuple[Lanes, Lanes]:
+def _bounds(tree: BoxTree, branch: int, axis: int) -> tuple[Lanes, Lanes]:
     start = (branch * tree.boxes.shape[1] + axis) * 2 * WIDTH
     return lanes.load(tree.boxes, start), lanes.load(tree.boxes, start + WIDTH)
 
@@ -142,7 +142,7 @@ def next_check(axis: int, axes: int) -> int:
 
 
 @inlined
-def box_squares(space: Space, tree: Tree, branch: int, query: Floats) -> Lanes:
+def box_squares(space: HeomSpace, tree: BoxTree, branch: int, query: Floats) -> Lanes:
     """Return for each child a rough square that none of its cases is below."""
     total = lanes.repeated(np.float32(0))
     for axis in range(len(query)):
@@ -155,7 +155,7 @@ def box_squares(space: Space, tree: Tree, branch: int, query: Floats) -> Lanes:
 
 @inlined
 def case_squares(
-    space: Space, tree: Tree, leaf: int, query: Floats, wanted: int, cutoff: np.float32
+    space: HeomSpace, tree: BoxTree, leaf: int, query: Floats, wanted: int, cutoff: np.float32
 ) -> tuple[Lanes, int]:
     """Return a leaf's rough squares, and which of the wanted lanes are within the cutoff."""
     total, axes, start = lanes.repeated(np.float32(0)), len(query), lanes.whole(0)

@@ -1,6 +1,4 @@
-"""The heterogeneous Euclidean-overlap metric (Wilson and Martinez, 1997)."""
-
-from dataclasses import dataclass
+"""Exact search under HEOM, by a tree of bounding boxes."""
 
 import numpy as np
 
@@ -9,30 +7,20 @@ from maintainer.cases import Cases
 from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.arguments import check_cases, check_search, plain
-from maintainer.similarity.blocked import BlockedIndex
-from maintainer.similarity.job import MANY_QUERIES, Job
-from maintainer.similarity.measure import NO_ROW, Index, Neighbours, Texts
-from maintainer.similarity.search import Batch
-from maintainer.similarity.space import make_space
+from maintainer.similarity.indexes.blocked import BlockedIndex
+from maintainer.similarity.indexes.job import MANY_QUERIES, Job
+from maintainer.similarity.kernels.ranking import NO_ROW
+from maintainer.similarity.kernels.search import QueryBatch
+from maintainer.similarity.kernels.space import make_space
+from maintainer.similarity.kernels.tree import BoxTree, Members, build_tree, enrol
+from maintainer.similarity.kernels.twins import first_twins
+from maintainer.similarity.measure import Index, Neighbours, Texts
 from maintainer.similarity.terms import Formula, heom_term, own_scaling, range_of
-from maintainer.similarity.tree import Members, Tree, build_tree, enrol
-from maintainer.similarity.twins import first_twins
 
 NO_SKIP = np.empty(0, np.int64)
-
-
-@dataclass(frozen=True)
-class Heom:
-    """The root of summed squared terms: gap over range, or 1 for a mismatch or missing value.
-
-    Ranges are the fitted cases' unless `scaling` gives them. A gap may exceed its range, and a
-    feature with no range counts 0 where both values are known.
-    """
-
-    scaling: Scaling | None = None
-
-    def fit(self, cases: Cases) -> "HeomIndex":
-        return HeomIndex(cases, self.scaling)
+# What a tree for some of the rows costs and saves, as measured, in the time of one query.
+BUILD_COST, BUILD_COST_A_ROW = 300, 0.5
+GREATEST_SAVING = 8  # for each query
 
 
 class HeomIndex:
@@ -45,7 +33,7 @@ class HeomIndex:
         self._space = make_space(values, cases.nominal, *_ends(cases, self.scaling))
         self._first_twins = first_twins(values)
         if len(cases):
-            self._tree, self._members = self._plant(np.arange(len(cases)))
+            self._tree, self._members = self._build_tree(np.arange(len(cases)))
 
     def nearest(
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
@@ -61,7 +49,7 @@ class HeomIndex:
             return Neighbours(np.full(shape, NO_ROW, np.int32), np.full(shape, np.inf))
         tree, members = self._narrow(rows, len(queries))
         found = Neighbours(np.empty(shape, np.int32), np.empty(shape))
-        batch = Batch(queries, queries.view(np.int64), skip, *found)
+        batch = QueryBatch(queries, queries.view(np.int64), skip, *found)
         job = Job(self._space, tree, members, batch, min(int(k) + bool(len(skip)), size), size)
         job.run(self._homes(skip))
         return found
@@ -80,20 +68,20 @@ class HeomIndex:
         terms = tuple(heom_term(feature, self.scaling) for feature in self._cases.features)
         return BlockedIndex(Formula(terms, np.ones(len(terms))), self._cases.values, self.scaling)
 
-    def _plant(self, rows: Ints) -> tuple[Tree, Members]:
+    def _build_tree(self, rows: Ints) -> tuple[BoxTree, Members]:
         distinct = np.zeros(len(self._first_twins), bool)
         distinct[self._first_twins[rows]] = True
         tree = build_tree(self._space, distinct.nonzero()[0])
         return tree, enrol(tree, rows, self._first_twins)
 
-    def _narrow(self, rows: Ints | None, queries: int) -> tuple[Tree, Members]:
+    def _narrow(self, rows: Ints | None, queries: int) -> tuple[BoxTree, Members]:
         """Give the rows a tree of their own if that costs less than stepping over the others."""
         if rows is None:
             return self._tree, self._members
         others = len(self._first_twins) - len(rows)
-        # A walk slows with the cases that it passes; planting costs a little for each row.
-        if queries * min(others / len(rows), 8) > len(rows) / 2 + 300:
-            return self._plant(rows)
+        saving = queries * min(others / len(rows), GREATEST_SAVING)
+        if saving > BUILD_COST + BUILD_COST_A_ROW * len(rows):
+            return self._build_tree(rows)
         return self._tree, enrol(self._tree, rows, self._first_twins)
 
     def _homes(self, skip: Ints) -> Ints | None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from maintainer.arrays import Ints, Mask
 from maintainer.compiled import inlined
-from maintainer.similarity import lanes
-from maintainer.similarity.lanes import WIDTH, Lanes
-from maintainer.similarity.shortlist import Shortlists, admit
-from maintainer.similarity.space import Space
-from maintainer.similarity.tree import Members, Tree, add_terms, box_squares, next_check
+from maintainer.similarity.kernels import lanes
+from maintainer.similarity.kernels.lanes import WIDTH, Lanes
+from maintainer.similarity.kernels.shortlist import Shortlists, admit
+from maintainer.similarity.kernels.space import HeomSpace
+from maintainer.similarity.kernels.tree import BoxTree, Members, add_terms, box_squares, next_check
 
 PACKET = 60  # queries in a sweep: each takes a bit of an int64
 
@@ -23,13 +23,13 @@ class Packet(NamedTuple):
     readers: Ints  # by lane of a branch: a bit for each shortlist that needs that leaf
 
     @classmethod
-    def empty(cls, tree: Tree) -> "Packet":
+    def empty(cls, tree: BoxTree) -> "Packet":
         return cls(np.empty(tree.leaves.shape[1], bool), np.empty(WIDTH, np.int64))
 
 
 @inlined
 def sweep(
-    space: Space, tree: Tree, members: Members, packet: Packet, short: Shortlists, lists: int
+    space: HeomSpace, tree: BoxTree, members: Members, packet: Packet, short: Shortlists, lists: int
 ) -> None:
     """Fill the first shortlists, which are empty but have their cutoffs."""
     for axis in range(len(packet.plain)):
@@ -54,8 +54,8 @@ def sweep(
 
 @inlined
 def _find_readers(
-    space: Space,
-    tree: Tree,
+    space: HeomSpace,
+    tree: BoxTree,
     members: Members,
     packet: Packet,
     short: Shortlists,
@@ -92,8 +92,8 @@ def _within(short: Shortlists, i: int, squares: Lanes) -> int:
 
 @inlined
 def _four_squares(
-    space: Space,
-    tree: Tree,
+    space: HeomSpace,
+    tree: BoxTree,
     packet: Packet,
     short: Shortlists,
     leaf: int,

@@ -6,20 +6,21 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import bare_kernel, inlined
-from maintainer.similarity.lanes import prefetch, prefetch_row, whole
-from maintainer.similarity.measure import NO_ROW
-from maintainer.similarity.ranking import key_row, key_square
-from maintainer.similarity.shortlist import CLOSED, Shortlists, begin, forget, weed
-from maintainer.similarity.space import Space
-from maintainer.similarity.sweep import Packet, sweep
-from maintainer.similarity.tree import Members, Tree
-from maintainer.similarity.twins import same_rows
-from maintainer.similarity.walk import Trail, walk
+from maintainer.similarity.kernels.lanes import prefetch, prefetch_row, whole
+from maintainer.similarity.kernels.ranking import NO_ROW, key_row, key_square
+from maintainer.similarity.kernels.shortlist import CLOSED, Shortlists, begin, forget, weed
+from maintainer.similarity.kernels.space import HeomSpace
+from maintainer.similarity.kernels.sweep import Packet, sweep
+from maintainer.similarity.kernels.tree import BoxTree, Members
+from maintainer.similarity.kernels.twins import same_rows
+from maintainer.similarity.kernels.walk import Trail, walk
 
 LOOK_AHEAD = 4
 
 
-class Batch(NamedTuple):
+class QueryBatch(NamedTuple):
+    """Some queries, and the arrays that take their answers."""
+
     queries: Floats
     bits: Ints  # the same memory, read as integers
     skip: Ints  # empty if no query skips a row
@@ -29,10 +30,10 @@ class Batch(NamedTuple):
 
 @bare_kernel
 def search(
-    space: Space,
-    tree: Tree,
+    space: HeomSpace,
+    tree: BoxTree,
     members: Members,
-    batch: Batch,
+    batch: QueryBatch,
     order: Ints,
     longest_walk: int,
     trail: Trail,
@@ -65,7 +66,7 @@ def search(
 
 
 @inlined
-def _end_of_run(batch: Batch, order: Ints, start: int) -> int:
+def _end_of_run(batch: QueryBatch, order: Ints, start: int) -> int:
     """Pass over equal queries. Their order jumps about in memory, so fetch ahead."""
     for end in range(start + 1, len(order)):
         q = order[min(end + LOOK_AHEAD, len(order) - 1)]
@@ -81,7 +82,7 @@ def _end_of_run(batch: Batch, order: Ints, start: int) -> int:
 
 @inlined
 def _finish(
-    space: Space, members: Members, batch: Batch, order: Ints, short: Shortlists, i: int
+    space: HeomSpace, members: Members, batch: QueryBatch, order: Ints, short: Shortlists, i: int
 ) -> None:
     state, keys = short.states[i], short.ranked[i]
     state.due = CLOSED

@@ -7,19 +7,19 @@ from numpy.typing import NDArray
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import inlined, piece
-from maintainer.similarity import lanes
-from maintainer.similarity.lanes import WIDTH, Lanes
-from maintainer.similarity.measure import NO_ROW
-from maintainer.similarity.ranking import (
+from maintainer.similarity.kernels import lanes
+from maintainer.similarity.kernels.lanes import WIDTH, Lanes
+from maintainer.similarity.kernels.ranking import (
     MOST_ROWS,
+    NO_ROW,
     ROW_BITS,
     key_row,
     key_square,
     make_key,
     sort_keys,
 )
-from maintainer.similarity.space import Space, exact_square, place, widened
-from maintainer.similarity.tree import Members
+from maintainer.similarity.kernels.space import HeomSpace, exact_square, place, widened
+from maintainer.similarity.kernels.tree import Members
 
 FAR = np.float32(np.inf)
 CLOSED = -1
@@ -68,7 +68,7 @@ class Shortlists(NamedTuple):
 
 
 @inlined
-def begin(short: Shortlists, i: int, space: Space, queries: Floats, q: int) -> None:
+def begin(short: Shortlists, i: int, space: HeomSpace, queries: Floats, q: int) -> None:
     state = short.states[i]
     state.slack = place(space, queries, q, short.exact[i], short.rough[i])
     state.cutoff = FAR
@@ -89,7 +89,7 @@ def forget(short: Shortlists, i: int) -> None:
 def admit(
     short: Shortlists,
     i: int,
-    space: Space,
+    space: HeomSpace,
     members: Members,
     leaf: int,
     squares: Lanes,
@@ -119,7 +119,7 @@ def admit(
 
 
 @piece
-def weed(short: Shortlists, i: int, space: Space, twins: Ints) -> None:
+def weed(short: Shortlists, i: int, space: HeomSpace, twins: Ints) -> None:
     """Drop the candidates that are out. Rank the rest if the list is closed, or many tie."""
     state, k = short.states[i], short.k
     squares, rows = short.squares[i], short.rows[i]
@@ -165,7 +165,7 @@ def _kth_square(squares: Floats, count: int, k: int, cutoff: np.float32) -> np.f
 
 
 @inlined
-def _rank(short: Shortlists, i: int, count: int, space: Space, twins: Ints) -> None:
+def _rank(short: Shortlists, i: int, count: int, space: HeomSpace, twins: Ints) -> None:
     """Measure the candidates exactly, merge them with the ranked rows, and keep the first k."""
     keys, merged, spare, ends = short.keys[0], short.keys[1], short.keys[2], short.keys[3]
     k, size, in_order = short.k, lanes.whole(0), True

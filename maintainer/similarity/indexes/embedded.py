@@ -1,4 +1,4 @@
-"""Running a formula on the compiled search, by placing its cases where HEOM gives the same sums.
+"""Running a formula on the tree search, by placing its cases where HEOM gives the same sums.
 
 HEOM counts 1 for a missing value on each axis. That is right only for a feature with one axis and
 a weight of 1. In any other, no case may have a gap, and a query with one takes the blocked search.
@@ -14,10 +14,11 @@ from maintainer.cases import UNLABELLED, Cases, Feature
 from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.arguments import check_search
-from maintainer.similarity.blocked import BlockedIndex
-from maintainer.similarity.heom import HeomIndex
+from maintainer.similarity.indexes.blocked import BlockedIndex
+from maintainer.similarity.indexes.heom import HeomIndex
+from maintainer.similarity.kernels.blocks import TermKind
 from maintainer.similarity.measure import Index, Neighbours, Texts
-from maintainer.similarity.terms import MISMATCH, SQUARED_GAP, Formula, Lookup, Term
+from maintainer.similarity.terms import Formula, Lookup, Term
 
 MOST_AXES = 8  # for one weighted category
 
@@ -46,10 +47,10 @@ def index_of(formula: Formula, values: Floats, scaling: Scaling) -> Index:
 
 
 def _axes(term: Term, column: int, weight: float, cells: Floats) -> Axes | None:
-    if term.kind == SQUARED_GAP:
+    if term.kind == TermKind.SQUARED_GAP:
         span = (term.ends[1] - term.ends[0]) / weight**0.5
         return Axes(column, term.compared, span, 1, weight == 1) if np.isfinite(span) else None
-    if term.kind != MISMATCH:
+    if term.kind != TermKind.MISMATCH:
         return None
     if weight == 1:
         return Axes(column, term.compared, None, 1, True)
@@ -65,7 +66,7 @@ def _gaps(axes: Axes, values: Floats) -> Mask:
 
 
 class EmbeddedIndex:
-    """A formula's cases on the compiled search, with the blocked one for all else."""
+    """A formula's cases on the tree search, with the blocked one for all else."""
 
     def __init__(
         self, formula: Formula, values: Floats, scaling: Scaling, layout: list[Axes]
@@ -77,14 +78,14 @@ class EmbeddedIndex:
         features = tuple(Feature(str(i), () if s is None else None) for i, s in enumerate(spans))
         nothing = np.full(len(values), UNLABELLED)
         points = Cases(nothing, features, self._points(values), (), nothing, nothing)
-        self._compiled = HeomIndex(points, {str(i): (0, s or 0) for i, s in enumerate(spans)})
+        self._tree_index = HeomIndex(points, {str(i): (0, s or 0) for i, s in enumerate(spans)})
 
     def nearest(
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
     ) -> Neighbours:
         check_search(self.values.shape, queries, among, skip)
         points = self._points(queries)
-        found = self._compiled.nearest(points, k, among=among, skip=skip)
+        found = self._tree_index.nearest(points, k, among=among, skip=skip)
         if (gappy := np.isnan(points[:, self._strict]).any(axis=1)).any():
             skip = None if skip is None else skip[gappy]
             exact = self._blocked.nearest(queries[gappy], k, among=among, skip=skip)

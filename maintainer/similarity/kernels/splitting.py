@@ -4,7 +4,7 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import bare_kernel, inlined
-from maintainer.similarity.lanes import WIDTH, whole
+from maintainer.similarity.kernels.lanes import WIDTH, whole
 
 SAMPLE = 32
 MISSING = np.float32(-1)  # where a missing value stands when points are divided

@@ -11,7 +11,7 @@ DECIMAL_DIGITS = 15  # float64 holds any whole number of this many digits
 SAMPLE = 128
 
 
-class Space(NamedTuple):
+class HeomSpace(NamedTuple):
     """Cases as distances see them. A squared gap over its limit, or NaN, counts 1."""
 
     values: Floats  # cases by features, each times its unit
@@ -24,7 +24,7 @@ class Space(NamedTuple):
     box_limits: Floats  # likewise; 1 wherever a box may hide a case whose term is only 1
 
 
-def make_space(values: Floats, nominal: Mask, lows: Floats, highs: Floats) -> Space:
+def make_space(values: Floats, nominal: Mask, lows: Floats, highs: Floats) -> HeomSpace:
     """Scale the cases to the given ranges, which do not matter for categories."""
     ranged = (highs > lows) & ~nominal
     sizes = np.where(ranged, np.maximum(np.abs(lows), np.abs(highs)), 1.0)
@@ -43,7 +43,7 @@ def make_space(values: Floats, nominal: Mask, lows: Floats, highs: Floats) -> Sp
     centres = np.where(ranged, _medians(sample, lows), 0.0)
     case_limits = limits[axes].astype(np.float32)
     box_limits = np.where(nominal | gappy, 1, limits)[axes].astype(np.float32)
-    return Space(values, units, weights, limits, centres, axes, case_limits, box_limits)
+    return HeomSpace(values, units, weights, limits, centres, axes, case_limits, box_limits)
 
 
 def ranges(values: Floats) -> tuple[Floats, Floats]:
@@ -101,13 +101,13 @@ def _in_unit(value: float, unit: float) -> float:
 
 
 @inlined
-def _rough(space: Space, value: float, j: int) -> float:
+def _rough(space: HeomSpace, value: float, j: int) -> float:
     rough: float = (value - space.centres[j]) * space.weights[j]
     return rough
 
 
 @bare_kernel
-def roughen(space: Space, rows: Ints, points: Floats) -> None:
+def roughen(space: HeomSpace, rows: Ints, points: Floats) -> None:
     """Fill `points` with the rough values of some cases."""
     for i in range(len(rows)):
         for axis in range(len(space.axes)):
@@ -116,7 +116,7 @@ def roughen(space: Space, rows: Ints, points: Floats) -> None:
 
 
 @inlined
-def place(space: Space, queries: Floats, q: int, exact: Floats, rough: Floats) -> float:
+def place(space: HeomSpace, queries: Floats, q: int, exact: Floats, rough: Floats) -> float:
     """Fill in a query's exact and rough values, and return the slack that `widened` needs.
 
     The slack is 0 where no number takes part, for then rough distances are exact.
@@ -143,7 +143,7 @@ def widened(square: np.float32, slack: float, features: int) -> np.float32:
 
 
 @inlined
-def exact_square(space: Space, query: Floats, row: int) -> float:
+def exact_square(space: HeomSpace, query: Floats, row: int) -> float:
     """Return the squared distance. Every answer comes from this one sum, in feature order."""
     total = 0.0
     for j in range(len(query)):

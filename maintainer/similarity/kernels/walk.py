@@ -6,11 +6,11 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.compiled import bare_kernel, inlined
-from maintainer.similarity import lanes
-from maintainer.similarity.lanes import WIDTH
-from maintainer.similarity.shortlist import FAR, Shortlists, admit, begin
-from maintainer.similarity.space import Space
-from maintainer.similarity.tree import Members, Tree, box_squares, case_squares
+from maintainer.similarity.kernels import lanes
+from maintainer.similarity.kernels.lanes import WIDTH
+from maintainer.similarity.kernels.shortlist import FAR, Shortlists, admit, begin
+from maintainer.similarity.kernels.space import HeomSpace
+from maintainer.similarity.kernels.tree import BoxTree, Members, box_squares, case_squares
 
 
 class Trail(NamedTuple):
@@ -21,7 +21,7 @@ class Trail(NamedTuple):
     waiting: Ints  # a bit for each child yet to be seen
 
     @classmethod
-    def empty(cls, tree: Tree) -> "Trail":
+    def empty(cls, tree: BoxTree) -> "Trail":
         depth = len(tree.leaves).bit_length() + 1
         squares = np.empty((depth, WIDTH), np.float32)
         return cls(squares, np.empty(depth, np.int64), np.empty(depth, np.int64))
@@ -29,7 +29,13 @@ class Trail(NamedTuple):
 
 @inlined
 def walk(
-    space: Space, tree: Tree, members: Members, trail: Trail, short: Shortlists, i: int, most: int
+    space: HeomSpace,
+    tree: BoxTree,
+    members: Members,
+    trail: Trail,
+    short: Shortlists,
+    i: int,
+    most: int,
 ) -> int:
     """Fill a shortlist, but stop at `most` leaves. Return how many were read."""
     state, query, leaves = short.states[i], short.rough[i], len(tree.leaves)
@@ -79,7 +85,12 @@ def _next_node(
 
 @bare_kernel
 def find_homes(
-    space: Space, tree: Tree, members: Members, short: Shortlists, queries: Floats, homes: Ints
+    space: HeomSpace,
+    tree: BoxTree,
+    members: Members,
+    short: Shortlists,
+    queries: Floats,
+    homes: Ints,
 ) -> None:
     """Find a slot near each query, by going straight down."""
     leaves, query = len(tree.leaves), short.rough[0]

@@ -7,9 +7,10 @@ import numpy as np
 
 from maintainer.arrays import Ints
 from maintainer.compiled import inlined
-from maintainer.similarity import lanes
-from maintainer.similarity.lanes import WIDTH
+from maintainer.similarity.kernels import lanes
+from maintainer.similarity.kernels.lanes import WIDTH
 
+NO_ROW = -1
 ROW_BITS = 24
 MOST_ROWS = 1 << ROW_BITS
 DROPPED_BITS = ROW_BITS - 1  # a square's sign bit makes up the rest

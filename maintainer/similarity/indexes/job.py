@@ -1,4 +1,4 @@
-"""How a batch is ordered, routed and shared among threads. None of it changes an answer."""
+"""How a tree search is ordered, routed and shared among threads. None of it changes an answer."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from maintainer.arrays import Ints
 from maintainer.compiled import in_threads, thread_count
-from maintainer.similarity.search import Batch, search
-from maintainer.similarity.shortlist import Shortlists
-from maintainer.similarity.space import Space
-from maintainer.similarity.sweep import PACKET, Packet
-from maintainer.similarity.tree import Members, Tree
-from maintainer.similarity.walk import Trail, find_homes
+from maintainer.similarity.kernels.search import QueryBatch, search
+from maintainer.similarity.kernels.shortlist import Shortlists
+from maintainer.similarity.kernels.space import HeomSpace
+from maintainer.similarity.kernels.sweep import PACKET, Packet
+from maintainer.similarity.kernels.tree import BoxTree, Members
+from maintainer.similarity.kernels.walk import Trail, find_homes
 
 MANY_QUERIES = 256
 CACHED_CELLS = 100_000  # leaves this small stay in the cache, in whatever order they are read
@@ -19,14 +19,17 @@ PROBES = 16
 SWEEP_SHARE = 0.05  # of the leaves: walks that read more are slower than a sweep
 SHARE_OF_WORK = 500_000  # about a millisecond
 SHARES_A_THREAD = 8
+FEWEST_SWEPT_AXES = 8  # with fewer, boxes rule out enough
 ANY_LENGTH = 2**62
 
 
 class Job(NamedTuple):
-    space: Space
-    tree: Tree
+    """One batch of queries to one tree."""
+
+    space: HeomSpace
+    tree: BoxTree
     members: Members
-    batch: Batch
+    batch: QueryBatch
     k: int  # with one to spare if rows are skipped
     cases: int
 
@@ -59,7 +62,7 @@ class Job(NamedTuple):
         """Try a few walks. If they are long, walk only far enough to get a fair cutoff."""
         leaves, axes, _ = self.tree.leaves.shape
         far_enough = 4 + self.k // 8
-        if len(order) < MANY_QUERIES or leaves < 8 * far_enough or axes < 8:
+        if len(order) < MANY_QUERIES or leaves < 8 * far_enough or axes < FEWEST_SWEPT_AXES:
             return ANY_LENGTH
         probes = order[:: len(order) // PROBES][:PROBES].copy()
         length = self._search(probes, ANY_LENGTH) / PROBES
