@@ -31,7 +31,7 @@ def rules() -> None:
 @options.reason
 @options.prints_result
 def learn(run: Invocation, **given: Any) -> None:
-    """Learn rules from the active cases. Learning again is previewed first."""
+    """Learn rules from a base's cases. Learning again is previewed first."""
     _offer(run, run.workspace().learn_rules(**given))
 
 

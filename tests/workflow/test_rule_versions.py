@@ -296,3 +296,12 @@ def test_a_base_of_texts_alone_has_nothing_to_learn_rules_from(imported):
     )
     with pytest.raises(InputError, match="number, date or category"):
         imported.learn_rules("clinic")
+
+
+@one_database
+def test_a_base_pruned_for_its_nearest_cases_still_yields_the_rules_of_all_its_cases(scanned):
+    scanned.approve(1)
+    scanned.learn_rules("clinic")
+
+    assert scanned.status("clinic")[0].active < 10
+    assert vars(scanned.rules("clinic").stored) == {"cases": 60, "right": 60}

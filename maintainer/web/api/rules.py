@@ -69,7 +69,7 @@ def match_rules(visit: Visiting, name: str, request: MatchRequest) -> Matched:
 
 @router.post("/learn")
 def learn_rules(visit: Visiting, name: str, acceptance: Acceptance | None = None) -> RuleChange:
-    """Learn rules from the active cases. A base's first rules are stored at once."""
+    """Learn rules from a base's cases. A base's first rules are stored at once."""
     return visit.workspace.learn_rules(name, **(acceptance or Acceptance()).model_dump())
 
 

@@ -18,7 +18,7 @@ class RuleCommands:
     def learn_rules(
         self, name: str, *, accept: str | None = None, reason: str = ""
     ) -> results.RuleChange:
-        """Learn rules from the active cases. A base's first rules are stored at once."""
+        """Learn rules from a base's cases. A base's first rules are stored at once."""
         from maintainer.workflow.rules.changing import learn
 
         return learn(self.context, name, accept, reason)

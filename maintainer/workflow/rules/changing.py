@@ -14,10 +14,12 @@ from maintainer import rules
 from maintainer.cases import UNLABELLED
 from maintainer.errors import RefusedError
 from maintainer.rules import RuleSet
+from maintainer.store import records
 from maintainer.store.rule_tables import RuleVersion
 from maintainer.wording import count
 from maintainer.workflow.bases.reasons import fit_for_trail, without_ids
 from maintainer.workflow.bases.revisions import changing
+from maintainer.workflow.bases.settings import stored_definition
 from maintainer.workflow.context import Context
 from maintainer.workflow.rules import results
 from maintainer.workflow.rules.inputs import changes_for
@@ -41,16 +43,10 @@ class Successor:
 
 
 def learn(context: Context, name: str, accept: str | None, reason: str) -> results.RuleChange:
-    """Learn from the active cases, carrying accepted changes over. First rules need no token."""
+    """Learn new rules, carrying accepted changes over. First rules need no token."""
     with _changing_rules(context, name, "learn") as book:
         context.progress("Learning rules", 0, 0)
-        head, evidence = book.head, book.evidence
-        own = head.definition
-        # The cases that a query's reasoner is fitted to: no retired artificial one is among them.
-        is_served = evidence.active & (evidence.cases.labels != UNLABELLED)
-        labelled = evidence.take(evidence.counted | is_served)
-        learner = rules.Learner.prepare(labelled.cases, own.rules, own.seed, own.clustering)
-        new = learner.learn(labelled.active)
+        head, new = book.head, _learned(book)
         relearned = _with_earlier_changes(book, new)
         changes = [
             f"{count(len(new.rules), 'rule')} learned from revision {head.revision.number}",
@@ -100,6 +96,23 @@ def revert(
 def _changing_rules(context: Context, name: str, action: str) -> Iterator[Rulebook]:
     with context.logging_refusals(f"rules-{action}", name), changing(context, name) as head:
         yield Rulebook(context, head)
+
+
+def _learned(book: Rulebook) -> RuleSet:
+    evidence, own = book.evidence, book.head.definition
+    # The cases that a query's reasoner is fitted to: no retired artificial one is among them.
+    is_served = evidence.active & (evidence.cases.labels != UNLABELLED)
+    labelled = evidence.take(evidence.counted | is_served)
+    learner = rules.Learner.prepare(labelled.cases, own.rules, own.seed, own.clustering)
+    return learner.learn(labelled.active if _was_pruned_for_rules(book) else None)
+
+
+def _was_pruned_for_rules(book: Rulebook) -> bool:
+    """Cases kept for another reasoner may be too few, or too unusual, to grow a tree from."""
+    with book.context.store.reading() as session:
+        commits = records.revisions_by(session, book.head.base.id, "commit")
+        definitions = {commit.definition_id for commit in commits}
+        return all(stored_definition(session, one).reasoner.kind == "rules" for one in definitions)
 
 
 def _with_earlier_changes(book: Rulebook, new: RuleSet) -> rules.Relearned:
