@@ -22,6 +22,7 @@ from maintainer.workflow.bases.snapshot import fresh_evidence
 from maintainer.workflow.cases.intake import Intake
 
 PAPER = {1: "84.9 to 86.6", 2: "85.1 to 87.3", 3: "86.3 to 89.4", 4: "85.1 to 88.2"}  # tables 2, 3
+PAPERS_COLUMNS, PAPERS_AGE = ("age", "sex", "exercise_angina", "st_slope", "thallium"), 55.5
 FOLDS = ScanSettings(evaluation={"folds": 10, "repeats": 5})
 SUBSETS = 200
 
@@ -53,6 +54,20 @@ def held_out(cases: Cases, clusters: int | None) -> str:
     return f"{shares.mean():.1f} ± {error:.1f} | {f'{np.median(sizes):g}' if sizes else ''}"
 
 
+def ceiling(heart: Cases) -> float:
+    """Return the most that any rules could get right, asking only what the paper's tree asks.
+
+    Cases that give the same answers, with a missing value as one more, get their commonest class.
+    """
+    names = [feature.name for feature in heart.features]
+    asked = heart.values[:, [names.index(name) for name in PAPERS_COLUMNS]]
+    asked[:, 0] = asked[:, 0] < PAPERS_AGE
+    alike = np.unique(np.nan_to_num(asked, nan=-1), axis=0, return_inverse=True)[1]
+    counts = np.zeros((len(heart), len(heart.classes)))
+    np.add.at(counts, (alike, heart.labels), 1)
+    return 100 * counts.max(axis=1).sum() / len(heart)
+
+
 def milliseconds(cases: Cases) -> float:
     """Time learning from a tenth to all of a training set, and answering a fifth of the base."""
     aside = np.arange(len(cases)) % 5 == 0
@@ -72,6 +87,7 @@ def main() -> None:
         name = f"A tree for each of {clusters} clusters" if clusters > 1 else "One tree"
         print(f"| {name} | {held_out(heart, clusters)} | {paper} |")
     print(f"| The nearest case | {held_out(heart, None)} | |")
+    print(f"\nThe questions of the paper's tree can settle at most {ceiling(heart):.1f}%.")
     print("\n| Base | Cases | CPU ms to learn from a subset and answer |\n|---|---|---|")
     for name in ("hepatitis", "thyroid", "wisconsin", "breast", "heart"):
         cases = example(name)
