@@ -23,7 +23,7 @@ _GAUGES = {
     "last_good_scan_age_seconds": "Time since a scan last ended well; +Inf if none has.",
     "last_scan_failed": "1 if the latest scan failed.",
     "revision": "The revision that the base stands at.",
-    "active_cases": "Cases in use.",
+    "active_cases": "Cases that answer queries.",
     "retired_cases": "Cases that plans have retired.",
     "plan_waiting": "1 if a plan waits for a decision.",
     "plan_blocked": "1 if the waiting plan fails a guard.",

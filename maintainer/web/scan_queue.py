@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 from maintainer.config import Objective
 from maintainer.config.schedule import Schedule
-from maintainer.errors import MaintainerError, NotFoundError, RefusedError
+from maintainer.errors import NotFoundError, RefusedError
 from maintainer.policy.catalogue import find_policy, load_catalogue
 from maintainer.schedule.children import StoppedError, Task, in_child
 from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.context import Context
+from maintainer.workflow.failures import safely_worded
 from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.results import Scanned
 from maintainer.workflow.scans.due import Request
@@ -97,7 +98,9 @@ class ScanQueue:
             _log.log(logging.ERROR if result.failed else logging.INFO, "%s", result.summary)
         except StoppedError:
             _log.info("%s: Scanning was stopped.", scan.base)
-        except MaintainerError as fault:  # the store could not take the failure
-            scan.result = Scanned(scan.base, "failed", None, None, 0, 0, None, note=str(fault))
+        except Exception as error:  # as when the store cannot take the failure
+            note = safely_worded(error)
+            _log.error("%s: The scan failed. %s", scan.base, note)
+            scan.result = Scanned(scan.base, "failed", None, None, 0, 0, None, note=note)
         finally:
             scan.state = "finished"

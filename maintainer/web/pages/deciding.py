@@ -21,6 +21,7 @@ from maintainer.workflow.review.plans import plan_info
 from maintainer.workflow.review.searching import matching
 
 router = APIRouter()
+MOST_DIGITS = 9  # of a case's number
 
 
 class ReviewForm(BaseModel):
@@ -33,7 +34,7 @@ class ReviewForm(BaseModel):
     @property
     def ticked(self) -> list[int]:
         numbers = [number for entry in self.keep for number in entry.split()]
-        if not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        if not all(number.isdecimal() and len(number) <= MOST_DIGITS for number in numbers):
             raise InputError("Cases are ticked by their numbers.")
         return sorted(set(map(int, numbers)))
 
@@ -110,4 +111,4 @@ def _veto(visit: Visit, plan_id: int, form: ReviewForm, cases: Ints, *, stay: bo
 
 
 def _refused(form: ReviewForm, error: MaintainerError) -> RefusedForm:
-    return RefusedForm(*explained(error), form.reason, form.ticked)
+    return RefusedForm(*explained(error), form.reason, form.override, form.ticked)

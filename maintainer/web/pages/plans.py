@@ -32,6 +32,7 @@ class RefusedForm:
     status: int = 200
     problem: str = ""
     reason: str = ""
+    override: str = ""
     ticked: list[int] = field(default_factory=list)
     may_override: bool = False
 
