@@ -105,7 +105,6 @@ class Duties:
         if not (self._backoff.allows("backup") and self.backup_is_due()):
             return
         backups = self.setup.backups
-        backups.delete_drafts()
         place = backups.place_at(datetime.now(UTC))
         failed = self._run("backup", str(place), backups.schedule, work="backup").failed
         notifications.note_failing(self.context, "backup", failed=failed)

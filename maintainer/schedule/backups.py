@@ -65,11 +65,6 @@ class Backups:
             for path in past[: past.index(sound[-self.schedule.backups_kept])]:
                 shutil.rmtree(path)
 
-    def delete_drafts(self) -> None:
-        """Delete what killed backups left, which holds cases. No backup may be under way."""
-        for draft in self.folder.glob(f".draft-{self.prefix}*"):
-            shutil.rmtree(draft)
-
     @property
     def _pattern(self) -> str:
         return f"{self.prefix}%Y%m%dT%H%M%SZ"

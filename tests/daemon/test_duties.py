@@ -123,7 +123,7 @@ def test_a_missed_backup_is_made_once_and_only_our_oldest_and_drafts_are_deleted
     backups, now = Setup.read(rested.folder).backups, datetime.now(UTC)
     older, old = (backups.place_at(now - timedelta(days=days)) for days in (4, 3))
     others = backups.folder / "backup-00000000-20200101T000000Z"
-    killed = old.with_name(f".draft-{old.name}-x")
+    killed = old.with_name(f".draft-{old.name}-x.maintainer") / "draft"
     for folder in (older, old, others, killed):
         folder.mkdir(parents=True)
 

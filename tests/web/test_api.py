@@ -1,6 +1,5 @@
 import csv
 import io
-import os
 
 from clinic import QUICK, edit_definition, events, patients, removals, write_cases
 from hypothesis import given, settings
@@ -38,14 +37,13 @@ def add_base_without_ids(workspace):
 
 def test_a_retried_retain_adds_its_cases_once_and_as_typed(service):
     client, body = service.program(), b'{"id": "007", "temp": 38.50, "note": "x", "dx": "flu"}'
-    (abandoned := service.workspace.folder / ".request-killed").mkdir()
-    os.utime(abandoned, (0, 0))
+    (service.workspace.folder / ".draft-request-killed.maintainer/draft").mkdir(parents=True)
     answers = [client.post(CASES, content=body).json() for _ in range(2)]
     assert [(one["changed"], one["active"]) for one in answers] == [(1, 61), (0, 61)]
     assert exported(client)[-1] == {"id": "007", "temp": "38.50", "note": "x", "dx": "flu"}
     last = client.get("/api/bases/clinic/revisions").json()[-1]
     assert (last["actor"], last["channel"]) == ("client", "api")
-    assert not list(service.workspace.folder.glob(".request-*"))
+    assert not list(service.workspace.folder.glob(".draft-*"))
 
 
 def test_a_base_without_ids_takes_cases_only_under_a_key(service):

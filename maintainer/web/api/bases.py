@@ -1,12 +1,9 @@
 """Bases: their status and revisions, retaining cases, and exports."""
 
 import os
-import shutil
-import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, BinaryIO, Literal
 from urllib.parse import quote
 
@@ -15,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime
 
 from maintainer.errors import InputError
+from maintainer.files import drafting
 from maintainer.plan.proposal import Scaling
 from maintainer.web.access import also_for
 from maintainer.web.site import Visit, Visiting
@@ -25,7 +23,6 @@ from maintainer.workflow.record.browsing import served_scaling
 router = APIRouter(prefix="/api/bases", tags=["bases"])
 Format = Literal["csv", "tsv", "arff", "xlsx", "parquet", "json", "jsonl"]
 _KINDS = {"csv": "text/csv", "tsv": "text/tab-separated-values", "json": "application/json"}
-_ABANDONED_SECONDS = 3600
 _CASE = {"type": "object", "additionalProperties": True}
 _CASES = {"oneOf": [{"type": "array", "items": _CASE}, _CASE]}
 _BODY = {"required": True, "content": {"application/json": {"schema": _CASES}}}
@@ -83,7 +80,7 @@ def retain_cases(
     own_key = key and f"{visit.context.actor.name} {key}"
     # Read as any JSON file is, so that 1.50 stays 1.50 and a repeated field is refused.
     with _scratch(visit) as folder:
-        file = Path(folder, "request.json")
+        file = folder / "request.json"
         file.write_bytes(body)
         return visit.workspace.retain(name, file, reason=reason, key=own_key)
 
@@ -100,9 +97,7 @@ def export_cases(
     """Return a revision's active cases as a file. The header `X-Revision` names the revision."""
     visit.context.base(name)
     with _scratch(visit) as folder:
-        done = visit.workspace.export(
-            name, Path(folder, f"{name}.{kind}"), revision=revision, at=at
-        )
+        done = visit.workspace.export(name, folder / f"{name}.{kind}", revision=revision, at=at)
         opened = done.file.open("rb")  # it outlives its name, so no broken download leaves it
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}-{done.revision}.{kind}",
@@ -120,14 +115,12 @@ def get_scaling(visit: Visiting, name: str, revision: int | None = None) -> Scal
     return served_scaling(visit.context, name, revision)
 
 
-def _scratch(visit: Visit) -> TemporaryDirectory[str]:
-    """Cases stay on the workspace's own disk, even for a moment. A killed service's are swept."""
-    folder = visit.workspace.folder
-    for left in folder.glob(".request-*"):
-        with suppress(FileNotFoundError):
-            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(left)
-    return TemporaryDirectory(prefix=".request-", dir=folder)
+@contextmanager
+def _scratch(visit: Visit) -> Iterator[Path]:
+    """Yield a private folder on the workspace's own disk, which cases never leave."""
+    with drafting(visit.workspace.folder / "request") as folder:
+        folder.mkdir()
+        yield folder
 
 
 def _chunks(opened: BinaryIO) -> Iterator[bytes]:
