@@ -23,12 +23,13 @@ from maintainer.formats.admission import admit
 from maintainer.formats.checking import check_definition
 from maintainer.formats.columns import find_column, name_key
 from maintainer.formats.conditions import evaluate_conditions, parse_condition
+from maintainer.formats.conversion import to_cases
 from maintainer.formats.guessing import Guess, guess_definition
 from maintainer.formats.readable import write_readable_csv
 from maintainer.formats.reading import checked_file, read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.template import definition_toml
-from maintainer.formats.typed import case_texts, to_cases
+from maintainer.formats.typed import case_texts
 from maintainer.formats.writing import check_target, scaling_file, write_table
 
 __all__ = [

@@ -27,10 +27,10 @@ from maintainer.formats.numbers import decimal_proofs, is_ambiguous
 from maintainer.formats.quantities import fault_in, quantities, shown
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.typed import (
+    category_names,
     category_places,
     class_codes,
     compared_names,
-    feature_names,
     quantity_names,
 )
 
@@ -149,8 +149,7 @@ def _wording(column: Column, kind: str, file: CaseFile) -> Callable[[int], str]:
 
 
 def _check_categories(cells: dict[str, Column], definition: Definition, faults: Faults) -> None:
-    nominal = [name for name in feature_names(definition) if definition.columns[name] == "category"]
-    for name in filter(None, (definition.label, definition.subject, *nominal)):
+    for name in filter(None, (definition.label, definition.subject, *category_names(definition))):
         column = cells[name]
         if (broken := matching(column.texts, ERROR_VALUE)).any():
             broken &= category_places(column, name, definition)[0] >= 0

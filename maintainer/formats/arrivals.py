@@ -13,7 +13,7 @@ from maintainer.formats.grid import placed_names
 from maintainer.formats.naming import respelled
 from maintainer.formats.quantities import shown
 from maintainer.formats.table import CaseFile, CaseTable
-from maintainer.formats.typed import category_places, class_codes, feature_names
+from maintainer.formats.typed import category_names, category_places, class_codes
 from maintainer.plan.proposal import Scaling
 
 _LISTED = 5
@@ -49,9 +49,8 @@ def novelties(known: CaseTable, added: CaseTable, definition: Definition) -> lis
     Whatever is new to a whole base is also new to any part of it.
     """
     definition = respelled(definition, added.cells.column_names)
-    nominal = [name for name in feature_names(definition) if definition.columns[name] == "category"]
     notes: list[str] = []
-    for name in (definition.label, *nominal):
+    for name in (definition.label, *category_names(definition)):
         notes += _new_values(known.columns[name], added.columns[name], name, definition)
     for name, kind in definition.columns.items():
         if kind == "ignore" and _starts_to_vary(known.columns[name], added.columns[name]):
@@ -65,7 +64,7 @@ def unlabelled(added: CaseTable, definition: Definition) -> Iterator[str]:
     return unlabelled_caution(class_codes(added.columns[definition.label], definition)[0])
 
 
-def flattened(known: Scaling, added: Scaling) -> Iterator[str]:
+def flattened_ranges(known: Scaling, added: Scaling) -> Iterator[str]:
     """Word each range that new values dwarf."""
     for name, (least, greatest) in added.items():
         low, high = known.get(name, (least, greatest))

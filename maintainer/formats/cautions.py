@@ -1,4 +1,4 @@
-"""Warnings about columns that would make distances or held-out figures mislead."""
+"""Warnings about a first file, where only a person can tell if a guess is right."""
 
 from collections.abc import Iterator
 
@@ -6,39 +6,36 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import SAMPLE, Column, matching
-from maintainer.formats.kinds import ENOUGH_ROWS, all_differ, is_serial
+from maintainer.formats.columns import Column
+from maintainer.formats.kinds import ENOUGH_ROWS, all_differ, has_leading_zeros, is_serial
+from maintainer.formats.misleading import SAMPLED_ROWS, gives_away, labelled_sample
 from maintainer.formats.quantities import quantities, shown
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import category_places, class_codes, feature_names
 
-_SAMPLED_ROWS = 20_000
-_GIVEAWAY = 0.02  # of the errors made by always answering the commonest class
 FLATTENED = 0.2  # the share of a column's range that all but its outliers span
+_ROWS_PER_OUTLIER = 500
 
 
 def cautions(file: CaseFile, definition: Definition, notation: Notation) -> Iterator[str]:
     """Word what a knowledge engineer should look at before trusting a scan."""
     labels, classes = class_codes(file.columns[definition.label], definition)
     yield from _label_cautions(definition.label, labels, len(classes))
-    yield from _merged(file.columns[definition.label], definition.label, definition)
-    labelled = np.flatnonzero(labels >= 0)
-    sample = labelled[:: len(labels) // _SAMPLED_ROWS + 1]
+    yield from _spelling_cautions(file.columns[definition.label], definition.label, definition)
+    labelled, sample = np.flatnonzero(labels >= 0), labelled_sample(labels)
     features = feature_names(definition)
     for name in features:
         column, kind = file.columns[name], definition.columns[name]
-        if kind == "category":
+        if nominal := kind == "category":
             values = category_places(column, name, definition)[0].astype(float)
-            yield from _merged(column, name, definition)
+            yield from _spelling_cautions(column, name, definition)
         else:
             missing = definition.missing.get(name, ())
             values, _ = quantities(column, kind, notation.get(name, {}), missing)
-            if column.simple_numbers is None and column.holds(["none"]).any():
-                yield f"{name}: none is read as missing. If it means zero, write 0."
             yield from _outlier(file, name, values, labelled)
-            yield from _code_cautions(column, name)
-        seen = values[column.codes[sample]]
-        if len(features) > 1 and _gives_away(seen, labels[sample], kind == "category"):
+            yield from _number_cautions(column, name)
+        sampled = values[column.codes[sample]]
+        if len(features) > 1 and gives_away(sampled, labels[sample], nominal=nominal):
             yield (
                 f"{name} gives the label away: it alone answers nearly every case. If it is not "
                 'known when a new case arrives, set it to "ignore".'
@@ -59,14 +56,16 @@ def _label_cautions(label: str, labels: Ints, classes: int) -> Iterator[str]:
         yield f"The label {label} has a class for nearly every case. Is it the right column?"
 
 
-def _code_cautions(column: Column, name: str) -> Iterator[str]:
+def _number_cautions(column: Column, name: str) -> Iterator[str]:
+    if column.simple_numbers is None and column.holds(["none"]).any():
+        yield f"{name}: none is read as missing. If it means zero, write 0."
     if is_serial(column) and all_differ(column):
         yield f'{name} may be an identifier. If it is, set it to "ignore".'
-    elif matching(column.raw[:SAMPLE], r"0\d{2,}").any():
+    elif has_leading_zeros(column):
         yield f'{name} has leading zeros. If it holds codes, set it to "category".'
 
 
-def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:
+def _spelling_cautions(column: Column, name: str, definition: Definition) -> Iterator[str]:
     places, keys = category_places(column, name, definition)
     if "na" in keys or "null" in keys:
         mark = "NA" if "na" in keys else "null"
@@ -74,7 +73,7 @@ def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:
     if (places >= 0).sum() > len(keys):
         first: dict[int, str] = {}
         for place, text in zip(
-            places[:_SAMPLED_ROWS].tolist(), column.texts[:_SAMPLED_ROWS].to_pylist(), strict=True
+            places[:SAMPLED_ROWS].tolist(), column.texts[:SAMPLED_ROWS].to_pylist(), strict=True
         ):
             if place >= 0 and first.setdefault(place, text) != text:
                 yield (
@@ -84,33 +83,16 @@ def _merged(column: Column, name: str, definition: Definition) -> Iterator[str]:
                 return
 
 
-def _gives_away(values: Floats, labels: Ints, nominal: bool) -> bool:
-    """Tell if a few rules on one column answer nearly every case."""
-    if len(labels) < max(ENOUGH_ROWS, 4 * len(np.unique(labels))):
-        return False
-    codes = np.unique(values, return_inverse=True)[1]
-    pairs, counts = np.unique(codes * (labels.max() + 1) + labels, return_counts=True)
-    by_size = np.lexsort((-counts, pairs // (labels.max() + 1)))
-    best = by_size[np.unique(pairs[by_size] // (labels.max() + 1), return_index=True)[1]]
-    answers = pairs[best] % (labels.max() + 1)
-    errors = len(labels) - counts[best].sum()
-    # Each rule that the column needs beyond one a class is a case that it could not foresee.
-    rules = len(best) if nominal else 1 + np.count_nonzero(np.diff(answers))
-    unforeseen = (counts[best] == 1).sum() if nominal else rules - len(np.unique(answers))
-    baseline = len(labels) - np.bincount(labels).max()
-    return bool(baseline >= 5 and errors + unforeseen <= _GIVEAWAY * baseline)
-
-
 def _outlier(file: CaseFile, name: str, by_text: Floats, rows: Ints) -> Iterator[str]:
     column = file.columns[name]
     codes = column.codes if len(rows) == len(column) else column.codes[rows]
     if len(rows) < len(column):
         by_text = np.where(np.bincount(codes, minlength=len(by_text)) > 0, by_text, np.nan)
-    sample = by_text[codes[:: len(codes) // _SAMPLED_ROWS + 1]]
+    sample = by_text[codes[:: len(codes) // SAMPLED_ROWS + 1]]
     sample = np.sort(sample[~np.isnan(sample)])
     if len(sample) < ENOUGH_ROWS // 2:
         return
-    trimmed = max(1, len(sample) // 500)
+    trimmed = max(1, len(sample) // _ROWS_PER_OUTLIER)
     low, high = sample[trimmed], sample[-1 - trimmed]
     least, greatest = np.nanmin(by_text), np.nanmax(by_text)
     if 0 < high - low < FLATTENED * (greatest - least):

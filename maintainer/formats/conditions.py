@@ -9,12 +9,12 @@ import pyarrow as pa
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.config import Condition, Definition, checked
 from maintainer.errors import SettingsError, unknown
-from maintainer.formats.columns import SAMPLE, TEXT, find_column, keys_of, matching
+from maintainer.formats.columns import TEXT, find_column, keys_of, matching
 from maintainer.formats.dates import DATE, parse_dates
 from maintainer.formats.naming import respelled
 from maintainer.formats.numbers import parse_numbers
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_codes, quantity_values
+from maintainer.formats.typed import category_codes, holds_dates, quantity_values
 
 _ORDERINGS = {
     "above": np.greater,
@@ -79,9 +79,15 @@ def compared_as(table: CaseTable, definition: Definition, name: str, condition: 
     kind = definition.columns.get(name, "ignore")
     if kind in ("number", "date"):
         return kind
-    if wanted_words(condition):
-        return "category"
-    return "date" if matching(table.columns[name].texts[:SAMPLE], DATE).any() else "number"
+    if words := wanted_words(condition):
+        is_dated = kind == "ignore" and _are_dates(words) and holds_dates(table, name)
+        return "date" if is_dated else "category"
+    bounds = [str(bound) for test in _ORDERINGS if (bound := getattr(condition, test))]
+    return "date" if _are_dates(bounds) or holds_dates(table, name) else "number"
+
+
+def _are_dates(words: list[str]) -> bool:
+    return bool(words) and bool(matching(pa.array(words, TEXT), DATE).all())
 
 
 def _test(table: CaseTable, definition: Definition, condition: Condition) -> tuple[Mask, Mask]:

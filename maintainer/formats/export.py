@@ -1,6 +1,7 @@
 """What every writer needs to know of the table that it writes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from maintainer.formats.notation import settle_notation
 from maintainer.formats.numbers import plain_numbers
 from maintainer.formats.quantities import quantities
 from maintainer.formats.table import CaseFile, CaseTable, ColumnNotation
-from maintainer.formats.typed import notations_in, quantity_values
+from maintainer.formats.typed import notations_in, quantity_values, unused_dates
 from maintainer.plan.proposal import Scaling
 
 SCALING = "maintainer.scaling"
@@ -39,7 +40,7 @@ class Export:
 
     def kind(self, name: str) -> str:
         """Return number, date, category or text: what a typed format should call a column."""
-        used = "category" if name == self.definition.label else self.definition.columns.get(name)
+        used = "category" if name == self.definition.label else self._types.get(name)
         if used not in (None, "ignore"):
             return str(used)
         kinds = {"number": "number", "native": "number", "category": "category"}
@@ -76,9 +77,15 @@ class Export:
                     columns[name] = pc.coalesce(plain, columns[name])
         return pa.table(columns)
 
+    @cached_property
+    def _types(self) -> dict[str, str]:
+        """The definition's, but that dates are written as dates even where they are ignored."""
+        dates = dict.fromkeys(unused_dates(self.table, self.definition), "date")
+        return {**self.definition.columns, **dates}
+
     def _respelled(self, name: str, readings: list[ColumnNotation]) -> pa.Array | None:
         """Respell a column if a reader would get it wrong, or refuse it."""
-        kind, column = self.definition.columns[name], self.table.columns[name]
+        kind, column = self._types[name], self.table.columns[name]
         meant = quantity_values(self.table, name, kind, self.definition)
         for place, notation in enumerate(readings):
             read = quantities(column, kind, notation)[0][column.codes]
@@ -88,6 +95,6 @@ class Export:
         return None
 
     def _depends_on_notation(self, name: str) -> bool:
-        kind = self.definition.columns.get(name)
+        kind = self._types.get(name)
         spelled = any(notation for notation, _ in notations_in(self.table, name, self.definition))
         return spelled and kind in ("number", "date")

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from maintainer.config import Definition
 from maintainer.errors import InputError
 from maintainer.formats.cautions import cautions
-from maintainer.formats.kinds import (
-    CONSTANT,
-    COUNTER,
-    Kind,
-    guess_kind,
-)
+from maintainer.formats.columns import BLANK, Column, matching
+from maintainer.formats.kinds import CONSTANT, COUNTER, Kind, guess_kind
+from maintainer.formats.misleading import without_misleading
 from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
 from maintainer.formats.roles import guess_roles
 from maintainer.formats.table import CaseFile, Notation
-from maintainer.formats.typed import compared_names, feature_names
+from maintainer.formats.typed import category_names, compared_names
+
+_AS_DEFINED = "as defined"
+_MISSING_MARKS = ("NA", "NULL")
+_GENOTYPE = "|".join(f"[{letter}{letter.lower()}]{{2}}" for letter in ascii_uppercase)
+_ICD_9 = r"[EV]?\d{2,3}(?:\.\d\d?)?"
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,10 @@ def guess_definition(
     base = (existing or Definition(label="")).model_copy(update=given)
     base = respelled(base, list(file.columns), f"the columns named for {file.name}")
     roles, reasons = guess_roles(file, base)
-    kinds = _kinds(file, base, roles)
+    base = base.model_copy(update=roles)
+    kinds = without_misleading(file, base, _kinds(file, base))
     columns = {name: kind.type for name, kind in kinds.items()}
-    definition = base.model_copy(update={**roles, "columns": columns})
+    definition = base.model_copy(update={"columns": columns})
     if not compared_names(definition):
         raise InputError(_no_features(file, definition, kinds))
     definition = _with_spellings(file, definition)
@@ -56,13 +60,13 @@ def guess_definition(
     return Guess(definition, tuple(notes), tuple(cautions(file, definition, notation)))
 
 
-def _kinds(file: CaseFile, base: Definition, roles: dict[str, str | None]) -> dict[str, Kind]:
+def _kinds(file: CaseFile, base: Definition) -> dict[str, Kind]:
     kinds = {
-        name: Kind(base.columns[name], "as defined")
+        name: Kind(base.columns[name], _AS_DEFINED)
         if name in base.columns
         else guess_kind(name, column, file.declared.get(name, {}), base.missing.get(name, ()))
         for name, column in file.columns.items()
-        if name not in roles.values()
+        if name not in (base.label, base.id, base.subject)
     }
     if all(kind.type == "ignore" for kind in kinds.values()):
         for name, kind in kinds.items():
@@ -83,26 +87,36 @@ def _no_features(file: CaseFile, definition: Definition, kinds: dict[str, Kind])
 
 
 def _with_spellings(file: CaseFile, definition: Definition) -> Definition:
-    """Keep apart what the file declares apart, and take its word for missing numbers everywhere."""
-    features = feature_names(definition)
-    nominal = [definition.label, *(n for n in features if definition.columns[n] == "category")]
-    nominal += [definition.subject] if definition.subject else []
+    """Add the columns whose spellings differ in meaning, and the file's marks for missing."""
     exact, missing = list(definition.exact), dict(definition.missing)
-    for name in nominal:
+    for name in filter(None, (definition.label, definition.subject, *category_names(definition))):
         declared = file.declared.get(name, {})
-        if name not in exact and declared.get("exact"):
+        if name not in exact and (declared.get("exact") or _is_exact_code(file.columns[name])):
             exact.append(name)
         if name not in missing and "categories" not in declared:
-            marks = [
-                mark for mark in ("NA", "NULL") if _marks_missing(file, name, mark, definition)
-            ]
+            marks = [m for m in _MISSING_MARKS if _means_missing(file, name, m, definition)]
             missing |= {name: tuple(marks)} if marks else {}
     return definition.model_copy(update={"exact": tuple(exact), "missing": missing})
 
 
-def _marks_missing(file: CaseFile, name: str, mark: str, definition: Definition) -> bool:
+def _is_exact_code(column: Column) -> bool:
+    """Tell genotypes such as AA and Aa, and diagnoses such as 250.1 and 250.10."""
+    texts = column.texts.filter(~column.holds(BLANK))
+    if matching(texts, _GENOTYPE).all():
+        return bool(matching(texts, "[A-Z][a-z]").any() and len(texts) > 1)
+    if not matching(texts, _ICD_9).all():
+        return False
+    pointed = set(texts.filter(matching(texts, r"\d{3}\.\d+")).to_pylist())
+    return any(f"{code}0" in pointed for code in pointed)
+
+
+def _means_missing(file: CaseFile, name: str, mark: str, definition: Definition) -> bool:
+    """Tell if NA or NULL is no class or subject, or no category since numbers have it too."""
+    column = file.columns[name]
+    if name in (definition.label, definition.subject) and matching(column.texts, mark).any():
+        return True
     numeric = (other for other, kind in definition.columns.items() if kind == "number")
-    return bool(file.columns[name].holds([mark.lower()]).any()) and any(
+    return bool(column.holds([mark.lower()]).any()) and any(
         file.columns[other].holds([mark.lower()]).any() for other in numeric
     )
 
@@ -124,11 +138,13 @@ def _worded(
             yield f"Left out: {name} ({own.why})."
     for name, marks in definition.missing.items():
         yield f"Missing in {name}: {', '.join(marks)}."
+    if definition.exact:
+        yield f"Compared exactly as spelled: {', '.join(definition.exact)}."
 
 
 def _remarked(name: str, kind: Kind, notation: Notation) -> str:
     own = notation.get(name, {})
-    remarks = [kind.why] if kind.why not in ("", "as defined") else []
+    remarks = [kind.why] if kind.why not in ("", _AS_DEFINED) else []
     if kind.type == "date" and "dates" in own:
         remarks.append(own["dates"])
     if kind.type == "number" and own.get("decimal") == ",":

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
 from maintainer.formats.columns import TEXT, Column, matching, name_key
-from maintainer.formats.typed import feature_names
+from maintainer.formats.typed import category_codes, feature_names
 
 
 def read_ids(column: Column) -> pa.Array:
@@ -36,8 +36,7 @@ def assign_ids(
         column = columns[name]
         if name in quantities:
             return np.unique(quantities[name], return_inverse=True)[1][column.codes]
-        places, _ = column.categories(definition.missing.get(name, ()), name in definition.exact)
-        return places[column.codes] + 1
+        return category_codes(column, name, definition)[0] + 1
 
     features = feature_names(definition)
     ranks = _refined(np.zeros(len(labels), np.int64), map(codes, features))

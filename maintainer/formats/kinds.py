@@ -32,6 +32,7 @@ ROW_NAME = re.compile(rf"case|record|row|key|no|nr|#|case ?name|{FRAME_INDEX.pat
 SUBJECT = re.compile(
     rf"mrn|pid|ssn|nhs{_NUMBERED}|medical record{_NUMBERED}?"
     rf"|(?:patient|pat|subject|person|participant){_NUMBERED}?|sample{_NUMBERED}+"
+    rf"|(?:pt|u?subj|donor|client|member){_NUMBERED}"
 )
 _ALSO_WORDS = ("patient", "pat", "pid", "subject", "person", "participant")
 OTHER_ID = re.compile(r".* id")
@@ -39,6 +40,7 @@ _CODE = re.compile(r".*\b(?:id|uuid|identifier|code|zip|zipcode|postcode)")
 _NO_RESULT = rf"{ERROR_VALUE}|(?i:n[./]? ?[dk]\.?|not .+|no (?:data|result|sample)|pending|error)"
 _MEASURED = f"{WITH_UNIT}|[<>≤≥]?=? ?(?:{NUMBER})"
 _PERSONAL = re.compile(r".*\b(?:name|surname|phone|e ?mail|address)")
+_OWN_NAME = re.compile(r"(?:patient|first|last|full|given|family|sur) ?name")
 
 
 @dataclass(frozen=True)
@@ -87,27 +89,39 @@ def is_serial(column: Column) -> bool:
     return bool(matching(head, r"\d+").all() and matching(head, r"\d{6,}").mean() > 0.8)
 
 
+def has_leading_zeros(column: Column) -> bool:
+    """Tell if some cells are like 007."""
+    return bool(matching(column.raw[:SAMPLE], r"0\d{2,}").any())
+
+
 def guess_kind(name: str, column: Column, declared: ColumnNotation, missing: Sequence[str]) -> Kind:
     """Guess a column's type. A column of numbers stays one despite a stray word."""
     stated = declared.get("type")
     if stated in ("weight", "key"):
         return Kind("ignore", f"it holds the cases' {stated}s")
     words = words_of(name)
-    if CASE_ID.fullmatch(words) or names_subjects(name, column):
+    if CASE_ID.fullmatch(words) or _OWN_NAME.fullmatch(words) or names_subjects(name, column):
         return Kind("ignore", "it is an identifier")
     if FRAME_INDEX.fullmatch(words) and (words != "index" or _could_count(column)):
         return COUNTER
-    if stated != "category" and _holds_codes(words, column):
+    if stated not in ("category", "date") and _holds_codes(words, column):
         return _categories(column, identifying=True)
+    if name == "column_1" and stated not in ("date", "category") and is_serial(column):
+        return Kind("ignore", "it looks like an identifier")
     if stated == "date":
         return Kind("date")
     if stated in ("category", "boolean"):
         return CONSTANT if _is_constant(column) else Kind("category")
-    if name == "column_1" and is_serial(column):
-        return Kind("ignore", "it looks like an identifier")
-    quantity = "number" if stated == "number" else _quantity(column, missing)
+    return _numbers(column) if stated == "number" else _by_cells(column, missing)
+
+
+def _by_cells(column: Column, missing: Sequence[str]) -> Kind:
+    quantity = _quantity(column, missing)
     if quantity == "date":
         return CONSTANT if _is_constant(column) else Kind("date")
+    has_few_values = 1 < len(column.raw) <= min(FEW_CATEGORIES, len(column) / 4)
+    if quantity and has_few_values and has_leading_zeros(column):
+        return Kind("category", "a few codes with leading zeros")
     if quantity:
         return _numbers(column)
     kind = _categories(column)

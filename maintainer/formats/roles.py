@@ -33,10 +33,16 @@ def guess_roles(file: CaseFile, base: Definition) -> tuple[dict[str, str | None]
         roles["id"], reasons["id"] = _id(file, [n for n in free() if n not in base.columns])
     if base.subject is None:
         named = [n for n in free() if n not in base.columns and names_subjects(n, file.columns[n])]
-        roles["subject"], reasons["subject"] = min(named, default=None), "by its name"
+        roles["subject"] = min(named, key=_patients_first, default=None)
+        reasons["subject"] = "by its name"
     if not base.label:
         roles["label"], reasons["label"] = _label(file, free())
     return roles, reasons
+
+
+def _patients_first(name: str) -> tuple[bool, str]:
+    """Order the columns that could be the subject. One patient's samples must share a fold."""
+    return words_of(name).startswith("sample"), words_of(name)
 
 
 def _id(file: CaseFile, names: list[str]) -> tuple[str | None, str]:
@@ -68,6 +74,6 @@ def _label(file: CaseFile, names: list[str]) -> tuple[str, str]:
         return named[0], "by its name" + "".join(f", but it could be {n}" for n in named[1:])
     for name in reversed(names[1:]):
         kind = guess_kind(name, file.columns[name], file.declared.get(name, {}), ())
-        if kind.type != "ignore" or kind == CONSTANT:
+        if kind.type not in ("ignore", "date") or kind == CONSTANT:
             return name, "the last column" + ("" if name == names[-1] else " that could be one")
     return names[-1], "the last column"

@@ -1,14 +1,15 @@
-"""From stored cells to typed cases."""
+"""Which columns a definition uses, and their values as it types them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints
-from maintainer.cases import Cases, Feature
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
-from maintainer.formats.columns import Column, find_column, name_key
+from maintainer.formats.columns import SAMPLE, Column, find_column, matching, name_key
+from maintainer.formats.dates import DATE
 from maintainer.formats.limits import check_classes
 from maintainer.formats.naming import respelled
 from maintainer.formats.notation import OPEN
@@ -16,45 +17,14 @@ from maintainer.formats.quantities import fault_in, quantities
 from maintainer.formats.table import CaseTable, ColumnNotation
 
 
-def to_cases(
-    table: CaseTable, definition: Definition, numbers: Ints | None = None
-) -> tuple[Cases, Ints]:
-    """Type a table. Return its cases, in id order, and the table's row for each of them.
-
-    `numbers` gives each of the table's rows its case number; by default they count from 1 in
-    id order. Dates become days since 1970.
-    """
-    definition = respelled(definition, table.cells.column_names)
-    order = table.id_order()
-    names = compared_names(definition)
-    features, values = [], np.empty((len(names), len(table)))
-    for name, row in zip(names, values, strict=True):
-        if (kind := definition.columns[name]) in ("category", "text"):
-            codes, keys = category_codes(table.columns[name], name, definition)
-            features.append(Feature(name, tuple(keys), is_text=kind != "category"))
-            row[:] = np.where(codes < 0, np.nan, codes)[order]
-        else:
-            features.append(Feature(name, is_date=kind == "date"))
-            row[:] = quantity_values(table, name, kind, definition)[order]
-    labels, classes = class_codes(table.columns[definition.label], definition)
-    subjects = None
-    if subject := definition.subject:
-        subjects = category_codes(table.columns[subject], subject, definition)[0][order]
-    by_case = np.ascontiguousarray(values.T)
-    numbers = None if numbers is None else numbers[order]
-    cases = Cases.build(
-        features, by_case, classes, labels[order], numbers=numbers, subjects=subjects
-    )
-    if definition.set_aside:
-        from maintainer.formats.solutions import with_solutions  # it builds on this module
-
-        cases = with_solutions(cases, order, table, definition)
-    return cases, order
-
-
 def feature_names(definition: Definition) -> list[str]:
     """Return the columns of numbers, dates and categories, in canonical order."""
     return _of_types(definition, "number", "date", "category")
+
+
+def category_names(definition: Definition) -> list[str]:
+    """Return the features that are categories, in canonical order."""
+    return _of_types(definition, "category")
 
 
 def quantity_names(definition: Definition) -> list[str]:
@@ -121,6 +91,25 @@ def quantity_values(table: CaseTable, name: str, kind: str, definition: Definiti
         heading = f"Column {name!r} cannot be read as {kind}s in {faulty.sum():,} of the cases"
         raise InputError(list_faults(heading, worded))
     return values
+
+
+def holds_dates(table: CaseTable, name: str) -> bool:
+    """Tell if a column, whatever its type, is declared as dates or starts with some."""
+    if any(notation.get(name, {}).get("type") == "date" for notation in table.notations):
+        return True
+    column = table.columns[name]
+    return column.plain_numbers is None and bool(matching(column.texts[:SAMPLE], DATE).any())
+
+
+def unused_dates(table: CaseTable, definition: Definition) -> list[str]:
+    """Return the ignored columns in which every cell is a date or missing."""
+    found = []
+    for name in _of_types(definition, "ignore"):
+        if holds_dates(table, name):
+            with suppress(InputError):
+                quantity_values(table, name, "date", definition)
+                found.append(name)
+    return found
 
 
 def notations_in(

@@ -44,6 +44,25 @@ def test_retain_says_what_is_new_to_the_base(space, saved, row, note):
     assert said.startswith(note)
 
 
+DATED = "id,t,seen,dx / A,39,2024-01-31,a / B,36,2024-02-20,b"
+
+
+def test_an_ignored_date_in_another_spelling_is_no_other_case(space, saved):
+    space.import_base("b", saved(DATED))
+
+    assert space.retain("b", saved("id,t,seen,dx / A,39,31.01.2024,a")).changed == 0
+    with pytest.raises(InputError, match="already has a case 'A'"):
+        space.retain("b", saved("id,t,seen,dx / A,39,30.01.2024,a"))
+
+
+def test_a_cell_that_a_condition_cannot_read_is_refused_on_arrival(space, saved):
+    rule = saved('protect = [{column = "seen", above = "2024-02-01"}]', "b.toml")
+    space.import_base("b", saved(DATED), definition=rule)
+
+    with pytest.raises(InputError, match="case C: 'soon' is not a date"):
+        space.retain("b", saved("id,t,seen,dx / C,38,soon,a"))
+
+
 def test_a_large_bases_rare_class_is_not_new(space, saved):
     rows = (f"{i + 0.5},{'rare' if i == 1500 else 'ab'[i % 2]}" for i in range(20_000))
     space.import_base("b", saved(" / ".join(["t,dx", *rows])))

@@ -24,6 +24,7 @@ TEXT = (
         ("sex == 'f'", [1, -1, 0]),
         ("dx one of FLU, 'cold, severe'", [1, -1, 0]),
         ("seen above 2024-02-01", [-1, 1, 0]),
+        ("seen = 31 Jan 2024", [1, -1, 0]),
         ("year at most 2020", [1, 1, 1]),
         ("id in P1, P3", [1, -1, 1]),
     ],

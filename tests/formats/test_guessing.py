@@ -1,3 +1,4 @@
+import re
 from importlib.resources import as_file, files
 
 import numpy as np
@@ -39,7 +40,7 @@ def test_every_guess_is_worded(take):
         "Subject: PatientID (by its name).",
         "Numbers: t.",
         "Categories: sex.",
-        "Dates: seen (day-first).",
+        'Left out: seen (it holds dates; to compare cases by them, set it to "date").',
         "Left out: site (it is constant).",
         "Left out: spare (it is empty).",
         "Left out: story (it is free text).",
@@ -54,12 +55,13 @@ def test_every_guess_is_worded(take):
         ("doors", ["2", "3", "4", "5more"], "category"),
         ("zip", ["00501", "10001", "02134", "90210"], "category"),
         ("ward_id", ["1", "2", "3", "4"], "category"),
-        ("income", ["00501", "10001", "02134", "90210"], "number"),
+        ("ward", ["00501", "10001", "02134", "90210"], "category"),
+        ("pulse", [f"{70 + 2 * i:03}" for i in range(20)], "number"),
         ("email", ["0", "0.14", "1.03", "0"], "number"),
     ],
 )
 def test_grades_and_codes_are_told_from_quantities(take, name, cells, kind):
-    assert take(table(**{name: cells * 10})).definition.columns[name] == kind
+    assert take(table(**{name: cells * (40 // len(cells))})).definition.columns[name] == kind
 
 
 def test_names_that_differ_only_in_case_are_two_columns(take):
@@ -102,15 +104,93 @@ def test_an_unknown_label_gets_the_nearest_column(take):
         take(table(), label="dxx")
 
 
+MISLEADING = {
+    "admitted": ([f"2024-01-{i % 28 + 1:02} 10:30" for i in ROWS], "date", "holds dates"),
+    "AdmissionDate": ([20240101 + i % 28 for i in ROWS], "number", "holds dates"),
+    "visit_date": ([f"2024-{i % 12 + 1:02}" for i in ROWS], "category", "holds dates"),
+    "created_at": ([1_700_000_000 + i // 2 * 900 for i in ROWS], "number", "holds dates"),
+    "drug": (["oseltamivir" if i % 3 else "none" for i in ROWS], "category", "label away"),
+    "dx_no": ([7 if i % 3 else 2 for i in ROWS], "number", "label away"),
+    "outcome": (["home", "ward"] * 20, "category", "named like an answer"),
+    "accession": ([482_001 + i for i in ROWS], "number", "identifier"),
+    "chart": ([48_200_113 + 91_307 * i for i in ROWS], "number", "identifier"),
+}
+
+
+@pytest.mark.parametrize("name", MISLEADING)
+def test_a_misleading_column_is_no_feature_until_it_is_typed_as_the_guess_says(take, name):
+    cells, kind, why = MISLEADING[name]
+
+    guessed = take(table(**{name: cells}))
+    typed = take(table(**{name: cells}), existing=Definition(label="dx", columns={name: kind}))
+
+    assert [feature.name for feature in guessed.cases.features] == ["t"]
+    assert re.search(f'Left out: {name} .*{why}.* set it to "{kind}"', guessed.said)
+    assert {feature.name for feature in typed.cases.features} == {"t", name}
+
+
 @pytest.mark.parametrize(
-    "cells",
-    [["oseltamivir" if i % 3 else "none" for i in ROWS], [i + 100 * bool(i % 3) for i in ROWS]],
-    ids=["category", "number"],
+    ("name", "cells"),
+    [
+        ("platelets", [150_003 + 7_001 * i for i in ROWS]),
+        ("red cells", [4_000_000 + 20_000 * i for i in ROWS]),
+        ("days since date", [3 * i % 50 for i in ROWS]),
+        ("time", [10_000 + 37 * i for i in ROWS]),
+        ("date", ["april", "may"] * 20),
+    ],
 )
-def test_a_column_that_gives_the_label_away_is_pointed_out(take, cells):
-    [warning] = take(table(x=cells)).guess.warnings
+def test_a_measurement_that_resembles_a_misleading_column_stays(take, name, cells):
+    assert take(table(**{name: cells})).definition.columns[name] != "ignore"
+
+
+@pytest.mark.parametrize(
+    "given", [{"visit": "Seen", "subject": "mrn"}, {"similarity": {"weights": {"seen": 2}}}]
+)
+def test_dates_that_a_definition_refers_to_keep_their_type(take, given):
+    text = table(seen=MISLEADING["admitted"][0], mrn=[i // 2 for i in ROWS])
+
+    assert take(text, existing=Definition(label="dx", **given)).definition.columns["seen"] == "date"
+
+
+def test_ignored_dates_need_no_order_and_are_never_the_label(take):
+    result = take("t,ill,seen / 39,y,01/02/2024 / 36,n,03/04/2024")
+
+    assert (result.definition.label, result.definition.columns["seen"]) == ("ill", "ignore")
+
+
+def test_a_measurement_that_gives_the_label_away_is_pointed_out(take):
+    [warning] = take(table(x=[i + 100 * bool(i % 3) for i in ROWS])).guess.warnings
 
     assert warning.startswith("x gives the label away")
+
+
+def test_the_only_feature_stays_though_it_gives_the_label_away(take):
+    assert take("fever,dx" + " / yes,flu / no,ok" * 20).definition.columns == {"fever": "category"}
+
+
+def test_the_subject_is_the_patient_and_not_the_sample(take):
+    text = table(SampleID=[i // 2 for i in ROWS], patient_id=[i // 4 for i in ROWS])
+
+    assert take(text).definition.subject == "patient_id"
+
+
+def test_a_patients_name_is_no_feature_however_often_it_recurs(take):
+    text = table(patient_name=["Ada", "Bo", "Cy", "Di"] * 10)
+
+    assert take(text).definition.columns["patient_name"] == "ignore"
+
+
+def test_na_is_neither_a_class_nor_a_subject(take):
+    cases = take("id,mrn,t,dx / 1,NA,1,flu / 2,NA,2,NA / 3,7,3,NULL / 4,7,4,ok").cases
+
+    assert (cases.classes, cases.subjects.tolist()) == (("flu", "ok"), [-1, -1, 0, 0])
+
+
+def test_genotypes_and_diagnosis_codes_keep_their_spellings_apart(take):
+    result = take("g,sex,dx / AA,F,250.1 / Aa,f,250.10 / aa,m,401")
+
+    assert result.cases.classes == ("250.1", "250.10", "401")
+    assert [one.categories for one in result.cases.features] == [("AA", "Aa", "aa"), ("f", "m")]
 
 
 def test_an_outlier_is_pointed_out_with_its_line(take):

@@ -5,13 +5,16 @@ import pyarrow as pa
 import pytest
 from formats.case_files import imported, lines
 
+from maintainer.config import Definition
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable, admit, read_file, to_cases, write_table
+
+BASE = "id,Dose mg,seen,site,dx / A,1.234,01/31/2024,n,a / B,2.5,02/01/2024,n,b"
 
 
 @pytest.fixture
 def base(take):
-    return take("id,Dose mg,seen,site,dx / A,1.234,01/31/2024,n,a / B,2.5,02/01/2024,n,b")
+    return take(BASE, existing=Definition(label="dx", columns={"seen": "date"}))
 
 
 @pytest.fixture
@@ -88,6 +91,16 @@ def test_an_export_of_several_notations_is_not_misread(base, retain, tmp_path, s
 
     again = imported(tmp_path / f"out.{suffix}", existing=base.definition)
     assert again.cases.values.tolist() == to_cases(table, base.definition)[0].values.tolist()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "arff", "parquet"])
+def test_ignored_dates_of_several_notations_are_not_misread(base, retain, take, tmp_path, suffix):
+    table = joined(base.table, retain(GERMAN))
+
+    write_table(tmp_path / f"out.{suffix}", table, take(BASE).definition)
+
+    again = imported(tmp_path / f"out.{suffix}", existing=base.definition)
+    assert np.diff(again.values("seen")).tolist() == [1, -30, 29]
 
 
 def test_a_column_that_is_retyped_later_names_the_cases_that_do_not_fit(base):

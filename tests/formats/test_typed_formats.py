@@ -11,6 +11,7 @@ import pytest
 import xlsxwriter
 from formats.case_files import imported
 
+from maintainer.config import Definition
 from maintainer.errors import InputError
 
 ROWS = [["id", "t", "dx"], ["007", 1.234, "flu"], [8, 37, "NA"]]
@@ -128,7 +129,9 @@ def test_parquet_types_are_read_as_text(tmp_path):
     }
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
 
-    result = imported(tmp_path / "a.parquet")
+    result = imported(
+        tmp_path / "a.parquet", existing=Definition(label="", columns={"seen": "date"})
+    )
 
     assert result.cells["dose"] == ["1.50", ""]
     assert [result.values(n) for n in ("t", "seen", "labs.crp")] == [[0.1, None], [1, 2], [5, 6]]

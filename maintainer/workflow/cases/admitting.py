@@ -33,7 +33,12 @@ def admitted(head: Head, file: CaseFile, taken: pa.Array | None = None) -> CaseT
         raise InputError(f"{file.name} holds simulated cases, and {head.base.name} is real.")
     file = without_origins(file)
     columns, last_id = json.loads(head.base.columns), head.revision.cases
-    return formats.admit(file, head.definition, columns=columns, last_id=last_id, taken=taken)
+    definition = head.definition
+    table = formats.admit(file, definition, columns=columns, last_id=last_id, taken=taken)
+    # A condition may test an ignored column. A cell that it cannot read would stop every scan.
+    conditions = [*definition.protect, *definition.master_symptoms]
+    formats.evaluate_conditions(table, definition, conditions)
+    return table
 
 
 def arrival_warnings(context: Context, head: Head, arriving: CaseTable) -> list[str]:
@@ -45,7 +50,7 @@ def arrival_warnings(context: Context, head: Head, arriving: CaseTable) -> list[
     return [
         *_novelties(context, head, arriving),
         *arrivals.unlabelled(arriving, head.definition),
-        *arrivals.flattened(*ranges),
+        *arrivals.flattened_ranges(*ranges),
     ]
 
 

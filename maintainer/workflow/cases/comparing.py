@@ -9,18 +9,18 @@ from maintainer.config import Definition
 from maintainer.formats import CaseTable
 from maintainer.formats.columns import BLANK, TEXT, as_text, mask
 from maintainer.formats.naming import respelled
-from maintainer.formats.typed import feature_names, quantity_values
+from maintainer.formats.typed import feature_names, quantity_values, unused_dates
 
 
 def differing_cells(one: CaseTable, other: CaseTable, definition: Definition) -> dict[str, Mask]:
     """Compare two tables row by row, and tell for each column but the id where they differ."""
     definition = respelled(definition, one.cells.column_names)
-    measured = {
-        name for name in feature_names(definition) if definition.columns[name] != "category"
-    }
+    kinds: dict[str, str] = {name: definition.columns[name] for name in feature_names(definition)}
+    if dates := set(unused_dates(one, definition)):
+        kinds |= dict.fromkeys(dates.intersection(unused_dates(other, definition)), "date")
     return {
-        name: _values_differ(one, other, name, definition)
-        if name in measured
+        name: _values_differ(one, other, name, kinds[name], definition)
+        if kinds.get(name) in ("number", "date")
         else _texts_differ(one.cells[name], other.cells[name])
         for name in one.cells.column_names
         if name != definition.id
@@ -32,8 +32,9 @@ def differing_rows(one: CaseTable, other: CaseTable, definition: Definition) -> 
     return np.asarray(np.any([*differing_cells(one, other, definition).values()], axis=0))
 
 
-def _values_differ(one: CaseTable, other: CaseTable, name: str, definition: Definition) -> Mask:
-    kind = definition.columns[name]
+def _values_differ(
+    one: CaseTable, other: CaseTable, name: str, kind: str, definition: Definition
+) -> Mask:
     first, second = (quantity_values(table, name, kind, definition) for table in (one, other))
     return np.asarray((first != second) & ~(np.isnan(first) & np.isnan(second)))
 
