@@ -34,6 +34,10 @@ from maintainer.formats.typed import (
     quantity_names,
 )
 
+_SPREADSHEET_ERROR = "is a spreadsheet's error. Correct it, or list it under [missing]"
+_TWO_ENCODINGS = "is garbled. Save all of the file in one encoding"
+_GARBLED = r".*(?:[ÂÃ][^\x00-\x7f]|â€).*"  # UTF-8 that was read as Windows-1252
+
 
 def admit(
     file: CaseFile,
@@ -153,12 +157,15 @@ def _check_categories(cells: dict[str, Column], definition: Definition, faults: 
         column = cells[name]
         if (broken := matching(column.texts, ERROR_VALUE)).any():
             broken &= category_places(column, name, definition)[0] >= 0
-            faults.add(name, broken[column.codes], partial(_error_in, column))
+            faults.add(name, broken[column.codes], partial(_quoting, column, _SPREADSHEET_ERROR))
+        # Beside sound accents, garbled ones would split a class or a category in two.
+        garbled = matching(column.texts, _GARBLED)
+        if garbled.any() and (~garbled & ~mask(pc.string_is_ascii(column.texts))).any():
+            faults.add(name, garbled[column.codes], partial(_quoting, column, _TWO_ENCODINGS))
 
 
-def _error_in(column: Column, row: int) -> str:
-    text = shown(column.texts[column.codes[row]].as_py())
-    return f"{text} is a spreadsheet's error. Correct it, or list it under [missing]"
+def _quoting(column: Column, fault: str, row: int) -> str:
+    return f"{shown(column.texts[column.codes[row]].as_py())} {fault}"
 
 
 def _checked_ids(column: Column, name: str, taken: pa.Array | None, faults: Faults) -> pa.Array:

@@ -1,7 +1,7 @@
 """Reading ARFF, and KEEL's dialect of it.
 
-liac-arff splits and unquotes the values. Its loader is of no use here: it turns 1.50 into 1.5,
-stops at the first fault, and knows neither dates nor weights.
+liac-arff reads the quoted values, but is not given whole files: it turns 1.50 into 1.5, stops at
+the first fault, and knows neither dates nor weights.
 """
 
 import re
@@ -27,7 +27,10 @@ _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?<=\S)%|[^%])*+")
 _WEIGHTED = re.compile(r"(.*[^\s,])[\s,]+\{\s*([\d.eE+-]+)\s*\}")
-_BARE_WORDS = re.compile(rf"({_QUOTED})|([^,\s'\"][^,]*)")
+_VALUE = re.compile(rf"""[ \t]*+({_QUOTED}|[^,'"{{][^,]*+|)[ \t]*+,""")
+_SPARSE_VALUE = re.compile(rf"""\s*+(\d+)\s++({_QUOTED}|[^,\s'"{{}}]++)\s*+,""")
+_UNKNOWN_ESCAPE = re.compile(r"""(\\[\\"'tnrbf%0-7]|\\u[0-9a-f]{4})|\\(.)""")
+_ONE_STRING = "@relation value\n@attribute value string\n@data\n"
 _PLAIN_VALUE = r"""(?:'[^',\\?]++'|[^'",{%\s]*+)"""  # most lines hold nothing else
 _PLAIN_LINE = re.compile(rf"{_PLAIN_VALUE}(?:,{_PLAIN_VALUE})*+")
 
@@ -108,29 +111,34 @@ def _attribute(line: str, place: str) -> tuple[str, ColumnNotation]:
 
 
 def _unquoted(text: str) -> str:
-    return _values(text)[0] if text.startswith(("'", '"')) else text
+    if not text.startswith(("'", '"')):
+        return text
+    return _unescaped(text) if "\\" in text or text[-1] != text[0] else text[1:-1]
 
 
-def _parsed(text: str) -> list[str | None] | dict[int, str | None]:
+def _unescaped(quoted: str) -> str:
     # Weka reads an unknown escape such as \j as the letter itself.
-    known = (
-        re.sub(r"""(\\[\\"'tnrbf%0-7]|\\u[0-9a-f]{4})|\\(.)""", r"\1\2", text)
-        if "\\" in text
-        else text
-    )
-    values: list[str | None] | dict[int, str | None] = arff._parse_values(known)
-    return values
+    [[value]] = arff.loads(_ONE_STRING + _UNKNOWN_ESCAPE.sub(r"\1\2", quoted))["data"]
+    return str(value)
+
+
+def _cell(value: str) -> str:
+    return "" if value == "?" else _unquoted(value)
+
+
+def _split(text: str, value: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """Match each of a line's values in turn, or raise a ValueError."""
+    text, end = f"{text},", 0
+    while end < len(text):
+        if (found := value.match(text, end)) is None:
+            raise ValueError(text)
+        yield found
+        end = found.end()
 
 
 def _values(text: str) -> list[str]:
     """Split at commas. Unquoted values may hold spaces, as hand-made files have them."""
-    if not re.search("['\"{]", text):
-        return ["" if (value := part.strip(" \t")) == "?" else value for part in text.split(",")]
-
-    def quoted(part: re.Match[str]) -> str:
-        return part[1] or str(arff.encode_string(part[2].rstrip(" \t")))
-
-    return [str(value or "") for value in _parsed(_BARE_WORDS.sub(quoted, text))]
+    return [_cell(found[1].rstrip(" \t")) for found in _split(text, _VALUE)]
 
 
 def _rows(
@@ -163,12 +171,11 @@ def _zero(notation: ColumnNotation) -> str:
 
 
 def _sparse(text: str, zeros: list[str]) -> list[str]:
-    given = _parsed(text)
-    if not isinstance(given, dict):
+    if not text.endswith("}"):
         raise ValueError(text)
-    values = zeros.copy()
-    for place, value in given.items():
-        values[place] = value or ""
+    values, given = zeros.copy(), text[1:-1].strip()
+    for found in _split(given, _SPARSE_VALUE) if given else ():
+        values[int(found[1])] = _cell(found[2])
     return values
 
 

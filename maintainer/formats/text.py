@@ -1,7 +1,6 @@
 """From a text file, gzipped or not, to UTF-8."""
 
 import gzip
-import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -12,9 +11,9 @@ from charset_normalizer import from_bytes
 from maintainer.errors import InputError, LimitError
 from maintainer.formats.limits import MAX_CASES, MAX_COLUMNS, MAX_LINE, check_shape, check_unpacked
 
-CHUNK = 2**22
+_CHUNK = 2**22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+_OPENING = 100  # characters; binary files and UTF-16 without its mark show NULs there
 _HEADER_LINES = 2 * MAX_COLUMNS
 
 
@@ -29,10 +28,16 @@ def load_text(path: Path, encoding: str | None, *, json: bool = False) -> bytes:
     with _opened(path) as stream:
         data = stream.read()
     try:
-        text = data.decode(encoding) if encoding else _decoded(data, path.name)
-        if text.count("\0", 0, 100) > 1:
-            raise _not_text(path.name)
-        return text.lstrip("\ufeff").removesuffix("\x1a").encode()
+        text = data.decode(encoding) if encoding else _decoded(data)
+        if text is None or text.count("\0", 0, _OPENING) > 1:
+            raise InputError(
+                f"{path.name} is not text in UTF-8, UTF-16 with a byte-order mark, or "
+                "Windows-1252. Give --encoding or, if it is gzipped, a workbook or a Parquet "
+                "file, its usual extension."
+            )
+        text = text.lstrip("\ufeff").removesuffix("\x1a")
+        is_unchanged = not encoding and text.isascii() and len(text) == len(data)
+        return data if is_unchanged else text.encode()  # spares a copy of the whole file
     except (LookupError, UnicodeError) as error:
         raise InputError(f"Cannot read {path.name} as {encoding}: {error}.") from None
 
@@ -42,7 +47,7 @@ def outside_quotes(data: bytes, quoted: int = 0) -> list[bytes]:
     return data.split(b'"')[quoted::2]
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _decoded(data: bytes) -> str | None:
     # With more of a sample to judge by, it takes valid UTF-8 such as "≥5 °C" for Windows-1252.
     match = from_bytes(
         data,
@@ -52,32 +57,16 @@ def _decoded(data: bytes, name: str) -> str:
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
     ).best()
-    if match is None:
-        raise _not_text(name)
-    if match.encoding == "cp1252" and (letter := _UTF8_LETTER.search(data)):
-        raise InputError(
-            f"{name}, line {len(data[: letter.end()].splitlines())}, is in UTF-8, but other "
-            "parts are not. Save all of it in one encoding, or give --encoding."
-        )
-    return str(match)
-
-
-def _not_text(name: str) -> InputError:
-    return InputError(
-        f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Give "
-        "--encoding or, if it is a workbook or Parquet file, its usual extension."
-    )
+    return None if match is None else str(match)
 
 
 def _opened(path: Path) -> BufferedIOBase:
-    with path.open("rb") as stream:
-        packed = stream.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if packed else path.open("rb")
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def _chunks(path: Path) -> Iterator[bytes]:
     with _opened(path) as stream:
-        while chunk := stream.read(CHUNK):
+        while chunk := stream.read(_CHUNK):
             yield chunk
 
 

@@ -56,6 +56,16 @@ def test_values_may_hold_spaces_escapes_and_percent_signs(take):
     assert result.cells == {"s": ["a\nj 5 %", "50%", "Crohn's"], "dx": ["very ill", "ok", "ok"]}
 
 
+def test_a_sparse_row_tells_a_quoted_question_mark_from_a_missing_value(take):
+    head = "@relation r / @attribute s string / @attribute dx {a,b}"
+
+    result = take(
+        rf"{head} / @data / {{0 'x, \'y'}} / {{0 '?', 1 b}} / {{0 ?}} / {{0 z}}", "a.arff"
+    )
+
+    assert result.cells == {"s": ["x, 'y", "?", "", "z"], "dx": ["a", "b", "a", "a"]}
+
+
 def test_a_relational_attribute_is_refused_by_name(take):
     with pytest.raises(InputError, match="line 2: the attribute 'bag' is relational"):
         take("@relation r / @attribute bag relational / @end bag / @data", "a.arff")

@@ -29,7 +29,6 @@ SAVED = {
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "big-endian UTF-16": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "doubled returns": CLEAN.replace("\n", "\r\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
@@ -66,6 +65,10 @@ def test_a_file_gives_the_same_cases_however_it_was_saved(take, way):
     result = take(saved if isinstance(saved, bytes) else saved.encode())
 
     assert result.meaning == take(CLEAN.encode()).meaning
+
+
+def test_a_gzipped_file_gives_the_same_cases(take):
+    assert take(gzip.compress(CLEAN.encode()), "a.csv.GZ").meaning == take(CLEAN.encode()).meaning
 
 
 def test_the_clean_file_has_the_values_that_it_shows(take):

@@ -251,7 +251,7 @@ def test_a_column_of_dates_has_one_order(take, text, reading):
 
 
 def test_lines_in_two_encodings_are_refused(take):
-    with pytest.raises(InputError, match="line 3, is in UTF-8, but other parts are not"):
+    with pytest.raises(InputError, match=r"line 3, column 'dx': .* in one encoding"):
         take("t,dx\n1,Ödem\n".encode("cp1252") + "2,Ödem\n".encode())
 
 
