@@ -160,6 +160,7 @@ class Uses(NamedTuple):
         return Uses(self.cases[stays], self.origins[stays], self.counts[stays])
 
     def of(self, numbers: Ints) -> Ints:
+        """Return the total count of each of these cases."""
         totals = np.bincount(self.cases, self.counts, int(numbers.max()) + 1)
         return totals[numbers].astype(np.int64)
 

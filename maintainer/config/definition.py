@@ -112,7 +112,7 @@ class Definition(ScanSettings):
 
     @field_validator("description")
     @classmethod
-    def _owns_up_to_simulation(cls, given: str, info: ValidationInfo) -> str:
-        """Reports and pages show the description."""
+    def _says_if_simulated(cls, given: str, info: ValidationInfo) -> str:
+        """Start a simulated base's description with that word: reports and pages show it."""
         is_silent = info.data.get("simulated") and not given.startswith("Simulated")
         return f"Simulated data. {given}".strip() if is_silent else given

@@ -147,7 +147,8 @@ def _wording(column: Column, kind: str, file: CaseFile) -> Callable[[int], str]:
 
     def word(row: int) -> str:
         text = column.texts[column.codes[row]].as_py()
-        return fault_in(text, kind) + f": {beside}" * (bool(beside) and is_ambiguous(text))
+        fault = fault_in(text, kind)
+        return f"{fault}: {beside}" if beside and is_ambiguous(text) else fault
 
     return word
 

@@ -82,7 +82,7 @@ def _new_values(known: Column, added: Column, name: str, definition: Definition)
     usual = dict(zip(known_keys, known.spellings(known_places), strict=True))
     own = dict(zip(keys, added.spellings(places), strict=True))
     if new := [shown(text) for key, text in own.items() if key not in usual]:
-        more = f" and {len(new) - _LISTED:,} more" * (len(new) > _LISTED)
+        more = f" and {len(new) - _LISTED:,} more" if len(new) > _LISTED else ""
         kind = "classes" if name == definition.label else "categories"
         yield f"New {kind} in {name}: {', '.join(new[:_LISTED])}{more}."
     seen, usual = set(known.texts.to_pylist()), own | usual

@@ -23,6 +23,7 @@ MISSING_QUANTITY = (
     *("na", "n.a.", "n.a", "#na", "null", "(null)", "none", "nat", "missing", "unknown"),
     *(".", "-", "--", "---", "\u2013", "\u2014", "??", "(blank)"),
 )
+NULL_MARKS = ("NA", "NULL")  # what R and SQL write for a missing value of any type
 # What a spreadsheet shows for a broken formula, in any language, or for a narrow column.
 ERROR_VALUE = r"#[\p{Lu}/0_]{3,}[!?]|Err:\d{3}|#{4,}"
 _INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"

@@ -1,4 +1,4 @@
-"""CSV and its kin, with any usual separator."""
+"""Reading and writing CSV, TSV and other text with a separator between its cells."""
 
 import csv
 import io
@@ -47,7 +47,7 @@ def read_delimited(data: bytes, name: str, header: bool | None) -> CaseFile:
     check_shape(name, columns=width if width > _SHEET_COLUMNS else sum(map(bool, head[titles][1])))
     notes = title_notes("line", (line for line, cells in head[:titles] if "".join(cells).strip()))
     faults: list[tuple[int, str]] = []
-    cells = _regular(data, separator, start, width)
+    cells = _read_regular(data, separator, start, width)
     if cells is None:
         starts: list[int] = []
         rows = (row for row in _rows(data, separator, name) if row[0] >= start)
@@ -173,7 +173,7 @@ def _check_quotes(lines: list[str], width: int, separator: str, place: str) -> N
         ) from None
 
 
-def _regular(data: bytes, separator: str, start: int, width: int) -> pa.Table | None:
+def _read_regular(data: bytes, separator: str, start: int, width: int) -> pa.Table | None:
     """Read at Arrow's speed, if each line from `start` on is one row of the right width."""
     if separator == " " or _spaced_quotes(data, separator):
         return None
@@ -207,7 +207,7 @@ def _fitted(
             if not any(map(str.strip, cells)):
                 continue
             if len(cells) < named or any(map(str.strip, cells[width:])):
-                hint = ". If it is a note and no case, delete it" * (len(cells) == 1)
+                hint = ". If it is a note and no case, delete it" if len(cells) == 1 else ""
                 faults.append((line, f"expected {named} cells, found {len(cells)}{hint}"))
                 continue
             cells = (cells + [""] * width)[:width]

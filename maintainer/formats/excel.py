@@ -1,4 +1,4 @@
-"""Workbooks."""
+"""Reading workbooks, and writing Excel's."""
 
 import datetime
 import re
@@ -97,18 +97,7 @@ def write_excel(path: Path, export: Export) -> None:
                     f"Column {name!r} has a cell past Excel's limit of {_MAX_TEXT:,} characters. "
                     "Write CSV or Parquet instead."
                 )
-            if (
-                row
-                and numeric[place]
-                and _SHORT_NUMBER.fullmatch(text)
-                and _text(float(text)) == text
-            ):
-                sheet.write_number(row, place, float(text))
-            elif text.startswith("<r>") and text.endswith("</r>"):
-                # XlsxWriter would take this for its own markup, and write it unescaped.
-                sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:])
-            elif text:
-                sheet.write_string(row, place, text)
+            _write_cell(sheet, row, place, text, is_numeric=row > 0 and numeric[place])
     if export.scaling:
         scaling = book.add_worksheet(SCALING)
         scaling.write_row(0, 0, ["feature", "least", "greatest"])
@@ -119,6 +108,16 @@ def write_excel(path: Path, export: Export) -> None:
         book.close()
     except FileCreateError as error:
         raise OSError(str(error)) from None
+
+
+def _write_cell(sheet: Any, row: int, place: int, text: str, *, is_numeric: bool) -> None:
+    if is_numeric and _SHORT_NUMBER.fullmatch(text) and _text(float(text)) == text:
+        sheet.write_number(row, place, float(text))
+    elif text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and write it unescaped.
+        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:])
+    elif text:
+        sheet.write_string(row, place, text)
 
 
 def _chosen(book: CalamineWorkbook, wanted: str | None, path: Path) -> CalamineSheet:

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from maintainer.config import Definition
 from maintainer.errors import InputError
 from maintainer.formats.cautions import cautions
-from maintainer.formats.columns import BLANK, Column, matching
+from maintainer.formats.columns import BLANK, NULL_MARKS, Column, matching
 from maintainer.formats.kinds import CONSTANT, COUNTER, Kind, guess_kind
 from maintainer.formats.misleading import without_misleading
 from maintainer.formats.naming import respelled
@@ -17,7 +17,6 @@ from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import category_names, compared_names
 
 _AS_DEFINED = "as defined"
-_MISSING_MARKS = ("NA", "NULL")
 _GENOTYPE = "|".join(f"[{letter}{letter.lower()}]{{2}}" for letter in ascii_uppercase)
 _ICD_9 = r"[EV]?\d{2,3}(?:\.\d\d?)?"
 
@@ -94,7 +93,7 @@ def _with_spellings(file: CaseFile, definition: Definition) -> Definition:
         if name not in exact and (declared.get("exact") or _is_exact_code(file.columns[name])):
             exact.append(name)
         if name not in missing and "categories" not in declared:
-            marks = [m for m in _MISSING_MARKS if _means_missing(file, name, m, definition)]
+            marks = [m for m in NULL_MARKS if _means_missing(file, name, m, definition)]
             missing |= {name: tuple(marks)} if marks else {}
     return definition.model_copy(update={"exact": tuple(exact), "missing": missing})
 
@@ -111,12 +110,9 @@ def _is_exact_code(column: Column) -> bool:
 
 
 def _means_missing(file: CaseFile, name: str, mark: str, definition: Definition) -> bool:
-    """Tell if NA or NULL is no class or subject, or no category since numbers have it too."""
-    column = file.columns[name]
-    if name in (definition.label, definition.subject) and matching(column.texts, mark).any():
-        return True
+    """Tell if a column holds NA or NULL, and the file also has it among its numbers."""
     numeric = (other for other, kind in definition.columns.items() if kind == "number")
-    return bool(column.holds([mark.lower()]).any()) and any(
+    return bool(file.columns[name].holds([mark.lower()]).any()) and any(
         file.columns[other].holds([mark.lower()]).any() for other in numeric
     )
 

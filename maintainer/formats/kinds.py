@@ -23,6 +23,9 @@ from maintainer.formats.table import ColumnNotation
 ENOUGH_ROWS = 20  # below this, that every value differs says little
 FEW_CATEGORIES = 12
 _FEW_GRADES = 6
+_NEARLY_ALL = 0.8
+_SERIAL_DISTINCT = 0.9  # the least share of a serial column's rows that have a value of their own
+_SPACES_IN_TEXT = 3  # on average; a category seldom has as many
 
 LABELS = ("class", "label", "target", "diagnosis", "dx", "solution", "outcome")
 _NUMBERED = "(?: ?(?:id|no|nr|nbr|num|number|code|key|ref))"
@@ -84,9 +87,9 @@ def counts_rows(column: Column) -> bool:
 def is_serial(column: Column) -> bool:
     """Tell if a column holds long whole numbers that seldom repeat, as record numbers do."""
     head = column.raw[:SAMPLE]
-    if len(column) < ENOUGH_ROWS or len(column.raw) < 0.9 * len(column):
+    if len(column) < ENOUGH_ROWS or len(column.raw) < _SERIAL_DISTINCT * len(column):
         return False
-    return bool(matching(head, r"\d+").all() and matching(head, r"\d{6,}").mean() > 0.8)
+    return bool(matching(head, r"\d+").all() and matching(head, r"\d{6,}").mean() > _NEARLY_ALL)
 
 
 def has_leading_zeros(column: Column) -> bool:
@@ -180,7 +183,7 @@ def _has_one_unit(column: Column, rows: int) -> bool:
     units = pc.replace_substring_regex(column.texts.filter(measured), r"[-+\d., <>≤≥=]", "")
     named = ~matching(units, "")
     by_unit = np.bincount(np.asarray(units.dictionary_encode().indices)[named], counts[named])
-    return bool(by_unit.max(initial=0) >= 0.8 * by_unit.sum())
+    return bool(by_unit.max(initial=0) >= _NEARLY_ALL * by_unit.sum())
 
 
 def _numbers(column: Column) -> Kind:
@@ -206,10 +209,10 @@ def _categories(column: Column, identifying: bool = False) -> Kind:
     if _is_constant(column):
         return CONSTANT
     if 2 * len(keys) > rows:
-        if pc.mean(pc.count_substring(keys, " ")).as_py() >= 3:
+        if pc.mean(pc.count_substring(keys, " ")).as_py() >= _SPACES_IN_TEXT:
             return Kind("ignore", "it is free text")
         if identifying:
             return Kind("ignore", "it is an identifier")
-        if rows >= ENOUGH_ROWS and len(keys) > 0.8 * rows:
+        if rows >= ENOUGH_ROWS and len(keys) > _NEARLY_ALL * rows:
             return Kind("ignore", "nearly every value differs")
     return Kind("category")

@@ -12,7 +12,7 @@ from maintainer.formats.kinds import CASE_ID, LABELS, words_of
 from maintainer.formats.numbers import NUMBER
 
 HEAD_ROWS = 60
-_JUDGED_ROWS = 5000
+JUDGED_ROWS = 5000
 _QUANTITY = f"{NUMBER}|{DATE}"
 _BRACKETED = r"\(.+\)|\[.+\]"
 _UNIT = (
@@ -48,7 +48,7 @@ def starts_with_a_case(cells: pa.Table, first: Sequence[str]) -> bool | None:
         return False
     for_case = against = 0
     for name, column in zip(first, cells.columns, strict=True):
-        head = Column(column[:_JUDGED_ROWS])
+        head = Column(column[:JUDGED_ROWS])
         absent, own = head.holds(MISSING_QUANTITY), head.codes[0]
         quantity, recurs = matching(head.texts, _QUANTITY), head.counts[own] > 1
         if absent[own]:
@@ -75,7 +75,7 @@ def could_be_header(cells: pa.Table, above: Sequence[str]) -> bool:
     row = [column[0].as_py() for column in cells.columns]
     if not all(row) or not _could_name(row) or any(map(names_a_role, above)):
         return False
-    heads = [Column(column[:_JUDGED_ROWS]) for column in cells.columns]
+    heads = [Column(column[:JUDGED_ROWS]) for column in cells.columns]
     if any(head.counts[head.codes[0]] > 1 for head in heads):
         return False
     return any(map(names_a_role, row)) or all(4 * len(h.texts) <= len(h) for h in heads)

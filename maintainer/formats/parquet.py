@@ -1,4 +1,4 @@
-"""Parquet."""
+"""Reading and writing Parquet."""
 
 import json
 from pathlib import Path

@@ -11,8 +11,10 @@ _WRAPPERS = ("cases", "casebase", "case base", "data", "records")
 
 def cases_in(document: Any, name: str) -> list[Any] | dict[str, Any]:
     """Return a document's cases as a list, or by their keys."""
+    if isinstance(document, list):
+        return document
     if not isinstance(document, dict) or not document:
-        return document if isinstance(document, list) else [document] * bool(document)
+        return [document] if document else []
     if {"columns", "data"} <= set(document) <= {"columns", "data", INDEX}:
         return _from_rows(document, name)
     inner = {key: value for key, value in document.items() if _holds_cases(value)}

@@ -9,6 +9,7 @@ import pyarrow as pa
 from maintainer.arrays import Floats, Ints
 from maintainer.formats.columns import MISSING_QUANTITY, SAMPLE, TEXT, Column, matching
 from maintainer.formats.grid import without_rows
+from maintainer.formats.layout import JUDGED_ROWS
 from maintainer.formats.numbers import NUMBER, parse_numbers
 from maintainer.formats.table import CaseFile
 
@@ -19,7 +20,6 @@ _REMARK = r"(?: ?\(.*\))?:?"
 _SUMMARY = rf"(?i:(?:{_TOTAL}|{_MEAN}|{_STATISTIC}){_REMARK})"
 _FOOTNOTE = re.compile(r"[*†‡#].*\w.*|(?:source|note)s?\b.+|\S+(?:\s+\S+){3,}", re.I | re.S)
 _FOOT_ROWS = 30
-_JUDGED_ROWS = 5000
 _DOUBT = "this could be a summary or a case. Delete it, or keep it by --header or --no-header"
 
 
@@ -55,7 +55,7 @@ def _summary_words(file: CaseFile) -> dict[int, str]:
     found: dict[int, str] = {}
     for name, column in file.columns.items():
         if column.plain_numbers is None and (named := matching(column.texts, _SUMMARY)).any():
-            rows = np.flatnonzero(named[column.codes])[-_JUDGED_ROWS:]
+            rows = np.flatnonzero(named[column.codes])[-JUDGED_ROWS:]
             for other in file.cells.drop_columns(name).columns:
                 cells = Column(other.take(rows))
                 bare = matching(cells.texts, f"{NUMBER}|#.*") | cells.holds(MISSING_QUANTITY)

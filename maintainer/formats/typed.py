@@ -4,11 +4,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
-from maintainer.formats.columns import SAMPLE, Column, find_column, matching, name_key
+from maintainer.formats.columns import (
+    NULL_MARKS,
+    SAMPLE,
+    TEXT,
+    Column,
+    find_column,
+    matching,
+    name_key,
+)
 from maintainer.formats.dates import DATE
 from maintainer.formats.limits import check_classes
 from maintainer.formats.naming import respelled
@@ -59,7 +69,12 @@ def _of_types(definition: Definition, *types: str) -> list[str]:
 
 def category_places(column: Column, name: str, definition: Definition) -> tuple[Ints, list[str]]:
     """Return the category of each of a column's texts, -1 if missing, and the sorted keys."""
-    places, keys = column.categories(definition.missing.get(name, ()), name in definition.exact)
+    missing, exact = definition.missing.get(name, ()), name in definition.exact
+    if name in (definition.label, definition.subject) and not exact:
+        # As a class they would vote, and as a subject they would join strangers.
+        marks = column.texts.filter(pc.is_in(column.texts, pa.array(NULL_MARKS, TEXT)))
+        missing = (*missing, *marks.unique().to_pylist())
+    places, keys = column.categories(missing, exact)
     return places, keys.to_pylist()
 
 

@@ -26,7 +26,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("row", "note"),
     [
-        ("38,AA,no,n,NA", "New classes in dx: 'NA'."),
+        ("38,AA,no,n,NA", "Cases with no label: 1."),
         ("38,AA,no,n,1", "New classes in dx: '1'."),
         ("38,AA,true,n,01", "New categories in smokes: 'true'."),
         ("38,Aa,no,n,01", "gene: 'Aa' is read as 'AA'."),

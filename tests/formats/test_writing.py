@@ -34,7 +34,8 @@ def test_what_is_written_is_read_back_exactly(tmp_path_factory, suffix, rows, na
     ids = [f"0{number}" for number in range(len(rows))]
     numbers, notes, labels = map(list, zip(*rows, strict=True))
     cells = {"t": numbers, "id": ids, name: notes, "dx": labels}
-    definition = Definition(label="dx", id="id", columns={"t": "number", name: "ignore"})
+    columns = {"t": "number", name: "ignore"}
+    definition = Definition(label="dx", id="id", columns=columns, exact=("dx",))  # NA is a class
     target = tmp_path_factory.getbasetemp() / f"lossless.{suffix}"
 
     write_table(target, CaseTable(pa.array(ids), pa.table(cells)), definition, {"t": (0, 1)})

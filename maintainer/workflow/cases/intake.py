@@ -6,7 +6,7 @@ from pathlib import Path
 from maintainer import formats
 from maintainer.arrays import Mask
 from maintainer.config import Definition, Reading, checked
-from maintainer.formats import CaseFile, CaseTable, Guess
+from maintainer.formats import CaseTable, Guess
 from maintainer.workflow.cases.origins import Origins, origins_of, without_origins
 from maintainer.workflow.layout import read_toml
 
@@ -33,9 +33,8 @@ class Intake:
     def cases(self) -> CaseFile:
         """Return the file's cells."""
         given = self.given()
-        return formats.read_file(
-            self.file, self.reading.over(given.reading) if given else self.reading
-        )
+        reading = self.reading.over(given.reading) if given else self.reading
+        return formats.read_file(self.file, reading)
 
     def read(self) -> tuple[Guess, CaseTable]:
         """Return the checked cases, and what was guessed of them."""
@@ -50,10 +49,10 @@ class Intake:
         )
         table = formats.admit(file, guess.definition)
         formats.check_definition(guess.definition, table, str(self.definition or "the definition"))
-        return _owning_up(guess, origins), table, origins.artificial
+        return _with_origin_notes(guess, origins), table, origins.artificial
 
 
-def _owning_up(guess: Guess, origins: Origins) -> Guess:
+def _with_origin_notes(guess: Guess, origins: Origins) -> Guess:
     definition, notes = guess.definition, list(guess.notes)
     if origins.artificial.any():
         notes.append(f"Marked as artificial: {origins.artificial.sum():,}.")

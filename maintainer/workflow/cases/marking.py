@@ -1,4 +1,4 @@
-"""A person's word on cases: protect, unprotect, restore and invalidate."""
+"""Marking cases by hand: protect, unprotect, restore and invalidate."""
 
 import numpy as np
 
@@ -90,7 +90,8 @@ def _protection_notes(context: Context, head: Head, numbers: Ints, protected: bo
     if protected:
         states = head.marks(context, Aspect.STATE, numbers)[numbers]
         retired = int((states == State.RETIRED).sum())
-        return [f"Retired among them: {retired:,}. `restore` brings them back now."] * bool(retired)
+        note = f"Retired among them: {retired:,}. `restore` brings them back now."
+        return [note] if retired else []
     cases = head.snapshot(context, numbers)
     held = int((cases.by_rule().any(axis=1) | cases.in_grace(context.clock())).sum())
-    return [f"Still protected by the base's settings: {held:,}."] * bool(held)
+    return [f"Still protected by the base's settings: {held:,}."] if held else []

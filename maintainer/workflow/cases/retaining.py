@@ -1,4 +1,4 @@
-"""Adding solved cases to a base. A repeat adds nothing, so that a caller may retry."""
+"""Adding solved cases to a base. A repeated id or key adds nothing, so that a caller may retry."""
 
 import hashlib
 import json
@@ -62,12 +62,11 @@ def retain_file(
             f"The id or subject in {file.unit} {file.lines[erased][0]} was erased from "
             f"{head.base.name}, and cannot come back. Such cases: {erased.sum():,}. Leave them out."
         )
-    repeats, artificial = int((~is_new).sum()), origins_of(file).artificial[is_new]
-    notes = [
-        *table.notes,
-        *[f"Already there, and left as they are: {repeats:,}."] * bool(repeats),
-        *[f"Marked as artificial: {artificial.sum():,}."] * bool(artificial.any()),
-    ]
+    notes, artificial = list(table.notes), origins_of(file).artificial[is_new]
+    if repeats := np.count_nonzero(~is_new):
+        notes.append(f"Already there, and left as they are: {repeats:,}.")
+    if artificial.any():
+        notes.append(f"Marked as artificial: {artificial.sum():,}.")
     if not is_new.any():
         return head.unchanged(*notes)
     added = table.take(is_new)

@@ -46,9 +46,11 @@ def revise(
         revision = write_correction(
             context, head, new, "revise", selection.private(reason), details, real
         )
-    retired = int((new.states == State.RETIRED).sum())
-    notes = [f"Retired among them: {retired:,}. `restore` brings them back."] * bool(retired)
-    notes += [f"No longer artificial: {len(real):,}."] * bool(len(real))
+    notes = []
+    if retired := np.count_nonzero(new.states == State.RETIRED):
+        notes.append(f"Retired among them: {retired:,}. `restore` brings them back.")
+    if len(real):
+        notes.append(f"No longer artificial: {len(real):,}.")
     return changed(head.base, revision, *notes)
 
 
