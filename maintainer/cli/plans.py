@@ -9,13 +9,18 @@ import click
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import case_name, cells, print_table, say, when
-from maintainer.wording import count
+from maintainer.wording import count, percent
 
 if TYPE_CHECKING:
     from maintainer.plan.findings import Findings
     from maintainer.workflow.results import PlanInfo, PlanPage
 
 PAGE = 20
+_ABOUT_FIGURES = (
+    "Those figures are the independent test's. It makes the whole choice again on parts of the",
+    "cases, so recall can fall even for a class that this plan keeps whole. Below, guards that do",
+    "not name that test judge the trials that made the choice, so their figures differ.",
+)
 
 
 @click.command()
@@ -41,7 +46,7 @@ def show(run: Invocation, plan: int, page: int, limit: int | None, label: str | 
     shown = run.workspace().show(
         plan, only=ChangeFilter(label), offset=(page - 1) * size, limit=None if everything else size
     )
-    same = [*["--limit", size] * bool(limit), *["--class", label] * bool(label)]
+    same = [word for pair in (("--limit", limit), ("--class", label)) if pair[1] for word in pair]
     following = run.command("show", plan, *same, "--page", page + 1)
     run.print(shown, lambda _: _print_plan(shown, following))
 
@@ -92,21 +97,17 @@ def _print_plans(listed: list[PlanInfo]) -> None:
 def _print_commit(run: Invocation, done: PlanInfo) -> None:
     if done.amends:
         say(f"Plan {done.plan} amends plan {done.amends}. Its report: {done.report}")
-    say(
-        *(
-            f"Kept the case with id {case.id}, number {case.number} in reports."
-            for case in done.kept
-        )
-    )
+    for case in done.kept:
+        say(f"Kept the case with id {case.id}, number {case.number} in reports.")
     if done.kept_beside:
         more = count(done.kept_beside, "more case")
         say(f"The veto also keeps {more} than you named, or a guard would fail.")
     struck = f" {done.vanished:,} had vanished, and are now invalid." if done.vanished else ""
+    undo = run.command("revert", done.base, (done.revision or 1) - 1)
     say(
         f"Plan {done.plan} is now revision {done.revision} of {done.base}: "
         f"{count(done.removals, 'case')} removed, {done.restorations:,} restored.{struck}",
-        f"Undo: {run.command('revert', done.base, (done.revision or 1) - 1)}"
-        + " (`restore` for the invalid ones)" * bool(done.vanished),
+        f"Undo: {undo} (`restore` for the invalid ones)" if done.vanished else f"Undo: {undo}",
         *done.warnings,
     )
 
@@ -119,6 +120,8 @@ def _print_plan(plan: PlanPage, following: str) -> None:
     )
     if plan.vanished:
         say(f"Vanished from the source, to be marked invalid: {count(plan.vanished, 'case')}.")
+    for change in plan.loosened:
+        say(f"Loosened before this scan: {change}.")
     if plan.decided_by:
         say(f"Decided by {plan.decided_by} on {when(plan.decided_at)} UTC. {plan.reason}")
     if plan.override:
@@ -141,10 +144,9 @@ def _print_figures(findings: Findings) -> None:
     print_table(["Class", "Before", "After", "Recall %, never pruned", "Recall %, with plan"], rows)
     if findings.headline:
         accuracy = findings.headline.accuracy
-        say("", f"Held-out accuracy goes from {accuracy.before:.1f}% to {accuracy.after:.1f}%.")
-        say("Those are the independent test's figures. Below, guards that do not name that test")
-        say("judge the trials that chose the plan, so their figures differ a little.")
-    say(*(f"{'  ok   ' if g.passed else '  FAILS'} {g.detail}" for g in findings.guards))
+        before, after = percent(accuracy.before), percent(accuracy.after)
+        say("", f"Held-out accuracy goes from {before} to {after}.", *_ABOUT_FIGURES)
+    say(*(f"  {'Passes' if g.passed else 'FAILS '} {g.detail}" for g in findings.guards))
     say(*findings.notes, "")
 
 

@@ -65,19 +65,7 @@ def _print_status(run: Invocation, bases: list[BaseStatus], with_trend: bool) ->
         return
     print_table(
         ["Base", "Revision", "Active", "Retired", "Invalid", "Plan", "Status", "Scanned (UTC)"],
-        [
-            (
-                b.base,
-                b.revision,
-                b.active,
-                b.retired,
-                b.invalid,
-                b.plan,
-                b.plan_status,
-                when(b.last_scan),
-            )
-            for b in bases
-        ],
+        map(_status_row, bases),
     )
     if scanned := [base for base in bases if base.trend]:
         say("", "Health at the last scan, with the change since the one before:")
@@ -91,6 +79,11 @@ def _print_status(run: Invocation, bases: list[BaseStatus], with_trend: bool) ->
             say("", f"{base.base}: {base.failure}")
         if base.stale:
             say("", *f"{base.base}: plan {base.plan} no longer holds. {base.stale}".split("\n"))
+
+
+def _status_row(base: BaseStatus) -> list[object]:
+    sizes, plan = [base.active, base.retired, base.invalid], [base.plan, base.plan_status]
+    return [base.base, base.revision, *sizes, *plan, when(base.last_scan)]
 
 
 def _origins(base: BaseStatus) -> Iterator[str]:

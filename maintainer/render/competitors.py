@@ -11,7 +11,7 @@ FEATURED = ("master-symptom", "footprint")
 
 
 @dataclass(frozen=True)
-class Field:
+class Lineup:
     """The competitors as a report lays them out."""
 
     chosen: Competitor | None  # None where the base stays whole
@@ -20,13 +20,13 @@ class Field:
     near_misses: list[Competitor]  # those that fail, by fewest failures and then by accuracy
 
 
-def field_of(findings: Findings) -> Field:
+def lineup_of(findings: Findings) -> Lineup:
     """Sort the competitors into the chosen one, those shown beside it and the rest."""
     rivals = {competitor.policy: competitor for competitor in findings.competitors}
     chosen = rivals.pop(findings.policy, None)
     featured = [rivals.pop(name) for name in FEATURED if name in rivals]
     failed = [rival for rival in findings.competitors if rival.failures and not rival.baseline]
-    return Field(
+    return Lineup(
         chosen,
         featured,
         sorted(rivals.values(), key=lambda rival: (bool(rival.failures), rival.kept_percent)),

@@ -8,7 +8,7 @@ from maintainer.plan.findings import ClassChange, Findings
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class DiagnosisRow:
     """One row of the table of classes."""
 
     change: ClassChange
@@ -16,8 +16,14 @@ class Diagnosis:
     passed: bool | None  # None where no guard judged it
     strained: bool  # it passed on the choosing folds, yet the headline is past its limit
 
+    @property
+    def falls_though_whole(self) -> bool:
+        """Whether its recall shows a loss although the plan keeps all of its cases."""
+        is_whole = self.change.after == self.change.evidence
+        return is_whole and self.recall is not None and is_past(self.recall, 0)
 
-def diagnoses_of(findings: Findings, guards: Guards) -> list[Diagnosis]:
+
+def diagnoses_of(findings: Findings, guards: Guards) -> list[DiagnosisRow]:
     """List the classes: those that fail their guard, then by loss of recall, then by size."""
     recalls = findings.headline.recalls if findings.headline else {}
     judged = {guard.label: guard.passed for guard in findings.guards if guard.guard == "recall"}
@@ -26,7 +32,7 @@ def diagnoses_of(findings: Findings, guards: Guards) -> list[Diagnosis]:
         recall, passed = recalls.get(change.label), judged.get(change.label)
         limit = max(guards.for_class(change.label).recall_loss, 100 / max(change.evidence, 1))
         strained = bool(passed and recall and is_past(recall, limit))
-        rows.append(Diagnosis(change, recall, passed, strained))
+        rows.append(DiagnosisRow(change, recall, passed, strained))
     return sorted(rows, key=_concern)
 
 
@@ -35,6 +41,6 @@ def is_past(measure: Paired, limit: float) -> bool:
     return round(-measure.gain, 1) > round(limit, 1)
 
 
-def _concern(row: Diagnosis) -> tuple[bool, bool, float, int]:
+def _concern(row: DiagnosisRow) -> tuple[bool, bool, float, int]:
     gain = row.recall.gain if row.recall else 0
     return row.passed is not False, not row.strained, gain, -row.change.evidence

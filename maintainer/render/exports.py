@@ -64,7 +64,7 @@ def change_columns(report: Report) -> dict[str, Column]:
 def _columns(changes: Changes, ids: Mapping[int, str] | None) -> list[Column]:
     return [
         _case_names(changes.cases, ids),
-        np.array(["remove", "restore", "invalidate"], object)[kinds_of(changes)],
+        kinds_of(changes),
         changes.labels,
         changes.roles,
         changes.doubt.astype(float).round(3),

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from maintainer.arrays import Ints
 from maintainer.config.links import VANISHED
 from maintainer.plan.proposal import NO_CASE, Changes
 
 MOST_LISTED = 200
+Kind = Literal["remove", "restore", "invalidate"]
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,15 @@ class Listed:
     stand_ins: list[int]
 
 
-def kinds_of(changes: Changes) -> Ints:
-    """Return 0 for each removal, 1 for each restoration and 2 for each vanished case."""
-    return np.where(np.array(changes.roles, object) == VANISHED, 2, changes.restores)
+def kinds_of(changes: Changes) -> np.ndarray:
+    """Return the `Kind` of each change. A vanished case is invalidated."""
+    kinds: np.ndarray = np.array(["remove", "restore"], object)[changes.restores.astype(int)]
+    kinds[np.array(changes.roles, object) == VANISHED] = "invalidate"
+    return kinds
 
 
-def listed(changes: Changes, kind: Literal["removals", "restorations", "vanished"]) -> list[Listed]:
+def listed(changes: Changes, kind: Kind) -> list[Listed]:
     """Return the first changes of one kind, in the plan's order: the most doubtful first."""
-    is_listed = kinds_of(changes) == ("removals", "restorations", "vanished").index(kind)
     return [
         Listed(
             int(changes.cases[row]),
@@ -41,5 +42,5 @@ def listed(changes: Changes, kind: Literal["removals", "restorations", "vanished
             float(changes.doubt[row]),
             [case for case in changes.stand_ins[row].tolist() if case != NO_CASE],
         )
-        for row in np.flatnonzero(is_listed)[:MOST_LISTED].tolist()
+        for row in np.flatnonzero(kinds_of(changes) == kind)[:MOST_LISTED].tolist()
     ]

@@ -3,7 +3,7 @@
 import shlex
 from functools import partial
 
-from maintainer.render.competitors import field_of, scan_command
+from maintainer.render.competitors import lineup_of, scan_command
 from maintainer.render.diagnoses import diagnoses_of
 from maintainer.render.listing import kinds_of, listed
 from maintainer.render.report import Planned, Report
@@ -16,7 +16,7 @@ from maintainer.wording import clip
 FIRST_DIAGNOSES = 6  # as many as the first screen holds
 
 
-def report_html(report: Report, *, json_name: str, csv_name: str | None) -> bytes:
+def report_html(report: Report, *, json_name: str, csv_name: str) -> bytes:
     """Return the page, which links to the named files in its own folder."""
     from maintainer.render.charts.clusters import clusters_chart  # the index needs no matplotlib
 
@@ -43,20 +43,20 @@ def report_html(report: Report, *, json_name: str, csv_name: str | None) -> byte
 def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
     from maintainer.render.charts.curve import curve_chart
 
-    findings, field = planned.findings, field_of(planned.findings)
+    findings, lineup = planned.findings, lineup_of(planned.findings)
     guards = report.provenance.settings.guards
     return {
         "findings": findings,
         "whole": findings.after == findings.evidence,
         "diagnoses": diagnoses_of(findings, guards),
         "first_diagnoses": FIRST_DIAGNOSES,
-        "field": field,
-        "curve_chart": findings.competitors and curve_chart(findings, field, guards.accuracy_loss),
+        "lineup": lineup,
+        "curve_chart": findings.competitors and curve_chart(findings, lineup, guards.accuracy_loss),
         "scan_command": partial(scan_command, report, findings.requested_policy),
-        "removals": listed(planned.changes, "removals"),
-        "restorations": listed(planned.changes, "restorations"),
-        "vanished": listed(planned.changes, "vanished"),
-        "retirements": int((kinds_of(planned.changes) == 0).sum()),
+        "removals": listed(planned.changes, "remove"),
+        "restorations": listed(planned.changes, "restore"),
+        "vanished": listed(planned.changes, "invalidate"),
+        "retirements": int((kinds_of(planned.changes) == "remove").sum()),
     }
 
 

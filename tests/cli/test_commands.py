@@ -173,6 +173,12 @@ def test_users_text_is_neither_markup_nor_a_terminal_escape(run, imported):
         assert r"[bold]x[/nope] :smile: \x1b]0;title\x07" in output
 
 
+def test_show_tells_of_a_loosened_guard_as_the_report_does(run, imported):
+    edit_definition(imported, guards={"accuracy_loss": 4})
+    run("scan")
+    assert "Loosened before this scan: accuracy_loss went from 1 to 4." in run("show 1").stdout
+
+
 def test_show_pages_a_long_plan(run, scanned):
     removed = removals(scanned)
     following = run("show 1").stdout.rpartition("Next: maintainer ")[2]

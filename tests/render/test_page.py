@@ -77,7 +77,7 @@ def test_a_blocked_plan_leads_with_the_failing_diagnosis_and_offers_no_plain_app
     assert "This plan is blocked." in words(page, "verdict")
     assert re.search(r"Points hypo [^✓]* ✕ Fails normal", words(page, "diagnoses"))
     assert words(page, "guards").startswith("Do the guards pass? No.")
-    assert "✕ Fails Each diagnosis. The loss of recall for hypo goes past" in words(page, "guards")
+    assert "✕ Fails Recall. The loss of recall for hypo goes past" in words(page, "guards")
     assert "maintainer approve" not in words(page)
 
 
@@ -136,6 +136,25 @@ def test_a_rare_class_is_not_measurable_and_the_floor_names_what_it_saved():
 
     assert "rabies 2 2 not measurable Kept whole" in text
     assert "Saved by the class floor from removal by the policy: rabies (2 cases)." in text
+
+
+def test_a_class_that_is_kept_whole_has_its_fall_in_recall_explained(pending):
+    classes = [class_change("normal"), class_change("hyper"), class_change("hypo", after=100)]
+
+    text = words(html(report(findings(classes=classes))), "diagnoses")
+
+    assert "Kept whole, yet recall falls: hypo. The test makes the whole choice again" in text
+    assert "Kept whole" not in words(pending, "diagnoses")
+
+
+def test_a_report_promises_no_approval_where_the_base_commits_by_itself(pending):
+    automatic = Provenance("hash", Definition(label="dx", auto_commit=True), {})
+
+    verdict = words(html(report(provenance=automatic)), "verdict")
+
+    assert "committed without a person's approval" in verdict
+    assert "until the plan is approved" not in verdict
+    assert "until the plan is approved" in words(pending, "verdict")
 
 
 def test_a_scan_that_was_not_due_says_why_and_names_the_waiting_plan():

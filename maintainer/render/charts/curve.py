@@ -13,7 +13,7 @@ from maintainer.plan.figures import Competitor
 from maintainer.plan.findings import Findings
 from maintainer.render.charts.canvas import ACCENT, INK, MUTED, canvas, data_uri
 from maintainer.render.charts.labels import place_labels
-from maintainer.render.competitors import Field
+from maintainer.render.competitors import Lineup
 from maintainer.wording import clip, percent
 
 DEEPEST_LOSS = 12  # points below the never-pruned base; a lower policy sits on the chart's edge
@@ -33,20 +33,20 @@ class _Mark:
     shape: str = "o"
 
 
-def curve_chart(findings: Findings, field: Field, allowed_loss: float) -> str:
+def curve_chart(findings: Findings, lineup: Lineup, allowed_loss: float) -> str:
     """Draw the competitors, of which there must be at least one, and mark the choice."""
     whole = findings.competitors[0].comparison.accuracy.before
     marks = [
-        _choice(findings, field, whole),
-        *(_mark(rival, RIVAL) for rival in field.featured),
-        *(_mark(rival, MUTED) for rival in field.others),
+        _choice(findings, lineup, whole),
+        *(_mark(rival, RIVAL) for rival in lineup.featured),
+        *(_mark(rival, MUTED) for rival in lineup.others),
     ]
     with canvas(840, 400) as figure, warnings.catch_warnings():
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         axes = figure.add_axes((0.065, 0.11, 0.925, 0.8))
         _frame(axes, findings, marks, whole)
-        lines = _draw_lines(axes, field, whole, allowed_loss)
+        lines = _draw_lines(axes, lineup, whole, allowed_loss)
         _draw_marks(axes, marks, lines)
         figure.legend(handles=_key(axes), loc="upper center", ncols=7, columnspacing=1.4)
         return data_uri(figure)
@@ -57,9 +57,9 @@ def _mark(rival: Competitor, colour: str) -> _Mark:
     return _Mark(clip(rival.policy, 30), rival.kept_percent, accuracy, not rival.failures, colour)
 
 
-def _choice(findings: Findings, field: Field, whole: float) -> _Mark:
-    if field.chosen:
-        share, accuracy = field.chosen.kept_percent, field.chosen.comparison.accuracy.after
+def _choice(findings: Findings, lineup: Lineup, whole: float) -> _Mark:
+    if lineup.chosen:
+        share, accuracy = lineup.chosen.kept_percent, lineup.chosen.comparison.accuracy.after
     else:
         share = 100 * findings.after / findings.evidence
         accuracy = findings.selection.accuracy.after if findings.selection else whole
@@ -91,21 +91,21 @@ def _frame(axes: Axes, findings: Findings, marks: list[_Mark], whole: float) -> 
     axes.grid(linewidth=0.6)
 
 
-def _draw_lines(axes: Axes, field: Field, whole: float, allowed_loss: float) -> Floats:
+def _draw_lines(axes: Axes, lineup: Lineup, whole: float, allowed_loss: float) -> Floats:
     """Draw each policy across its sizes, and return points along the lines that matter most."""
-    for rival in field.others:
+    for rival in lineup.others:
         colour, width, dashes = (MUTED, 1.1, ":") if rival.baseline else (PALE, 0.8, "-")
         axes.plot(*_course(rival).T, color=colour, linewidth=width, linestyle=dashes)
-    for rival in field.featured:
+    for rival in lineup.featured:
         axes.plot(*_course(rival).T, color=RIVAL, linewidth=1.2, linestyle="-.")
     axes.axhline(whole, color=INK, linewidth=1, label="Never-pruned base")
     limit = whole - allowed_loss
     axes.axhline(limit, color=INK, linewidth=0.8, dashes=(5, 4), label="Accuracy guard's limit")
     courses = [np.array([(x, level) for x in axes.get_xlim()]) for level in (whole, limit)]
-    if field.chosen:
-        courses.append(_course(field.chosen))
+    if lineup.chosen:
+        courses.append(_course(lineup.chosen))
         axes.plot(*courses[-1].T, color=ACCENT, linewidth=2.4, label="The chosen policy")
-        for point in field.chosen.curve:
+        for point in lineup.chosen.curve:
             face = ACCENT if point.passes else "white"
             axes.plot(point.kept_percent, point.accuracy, "o", color=ACCENT, mfc=face, markersize=4)
     corners = [axes.transData.transform(course) for course in courses]

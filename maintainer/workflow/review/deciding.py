@@ -103,7 +103,7 @@ def _failures(context: Context, head: Head, record: PlanRecord, proposal: Propos
     failures = []
     if record.plan.blocked:
         failures = plans.failed_guards(proposal.findings) or ["It amends a blocked plan."]
-    if head.revision.number == record.run.revision:
+    if head.revision.number == record.run.revision:  # nothing has changed, so the scan's word holds
         return failures
     evidence = head.snapshot(context).evidence(context.clock())
     _require_protection(context, head, record.plan.id, evidence, proposal.changes)

@@ -1,5 +1,6 @@
 """A plan's changes and a case's life, with real ids and values."""
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -53,6 +54,7 @@ def show(
         return PlanPage(
             **vars(plans.described(context.layout, record)),
             findings=findings,
+            loosened=json.loads(record.run.loosened),
             stale=obstacle(session, context.layout, record),
             matching=matching,
             offset=offset,
@@ -158,8 +160,9 @@ def _why(history: list[CaseEvent]) -> str:
 
 def _protectors(context: Context, case: Snapshot) -> list[str]:
     rules = zip(case.definition.protect, case.by_rule()[0], strict=True)
-    return [
-        *["a person"] * int(case.flagged[0]),
-        *(f"the rule {rule}" for rule, is_met in rules if is_met),
-        *["the grace period"] * int(case.in_grace(context.clock())[0]),
+    protectors = [
+        ("a person", case.flagged[0]),
+        *((f"the rule {rule}", is_met) for rule, is_met in rules),
+        ("the grace period", case.in_grace(context.clock())[0]),
     ]
+    return [name for name, applies in protectors if applies]

@@ -70,12 +70,10 @@ def _changed_cases(session: Session, record: PlanRecord) -> str | None:
 
 def _changed_source(session: Session, record: PlanRecord) -> str | None:
     state = session.get(SourceState, record.base.id) if record.plan.vanished else None
-    if (
-        state
-        and not np.isin(unpack_numbers(record.run.vanished), unpack_numbers(state.missing)).all()
-    ):
-        return "Rows that had vanished are back in the source."
-    return None
+    if state is None:
+        return None
+    back = np.setdiff1d(unpack_numbers(record.run.vanished), unpack_numbers(state.missing))
+    return "Rows that had vanished are back in the source." if len(back) else None
 
 
 def _changed_report(session: Session, layout: Layout, record: PlanRecord) -> str | None:

@@ -149,12 +149,9 @@ class Situation:
             return "The base is new."
         if found := past.changed_settings or past.stale:
             return found
-        if len(
-            lost := np.setdiff1d(
-                past.missing, unpack_numbers(past.last.missing if past.last else None)
-            )
-        ):
-            return f"Rows have vanished from the source ({len(lost):,})."
+        already_missing = unpack_numbers(past.last.missing if past.last else None)
+        if lost := len(np.setdiff1d(past.missing, already_missing)):
+            return f"{count(lost, 'row has', 'rows have')} vanished from the source."
         if self.request.differs_from(past.planning, self.head.definition):
             return "Another policy or objective was asked for."
         if not self.request.if_due:
