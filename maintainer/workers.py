@@ -89,16 +89,12 @@ def on_cluster(address: str | None) -> Iterator[None]:
 
 def _connect(address: str, stack: ExitStack) -> Any:
     """Return a client, which `stack` will close, once the cluster has a worker."""
-    from distributed import Client, Security
+    from distributed import Client
     from distributed.comm import get_address_host_port
 
     get_address_host_port(address)  # a client with a faulty address holds up the exit
     _refuse_exposed([address])
-    if address.startswith(TLS) and not Security().get_connection_args("client")["ssl_context"]:
-        raise ClusterError(
-            f"The cluster at {address} needs certificates. Name them in Dask's configuration:"
-            " ca-file, client.cert and client.key under distributed.comm.tls."
-        )
+    _check_tls_settings(address)
     client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     stack.enter_context(closing(client)).wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
     _refuse_exposed(client.nthreads())  # by worker: a scheduler here may have workers elsewhere
@@ -114,6 +110,20 @@ def is_private(address: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def _check_tls_settings(address: str) -> None:
+    """Given settings that do not fit the address, Dask's client crashes and holds up the exit."""
+    from distributed import Security
+
+    settings = Security().get_connection_args("client")
+    if address.startswith(TLS) and not settings["ssl_context"]:
+        raise ClusterError(
+            f"The cluster at {address} needs certificates. Name them in Dask's configuration:"
+            " ca-file, client.cert and client.key under distributed.comm.tls."
+        )
+    if settings["require_encryption"] and not address.startswith(TLS):
+        raise ClusterError(f"Dask is set to require encryption, but {address} is not {TLS}.")
 
 
 def _refuse_exposed(addresses: Iterable[str]) -> None:

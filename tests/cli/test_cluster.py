@@ -2,6 +2,7 @@
 
 import pickle
 
+import dask
 import pytest
 from click.testing import CliRunner
 from clinic import edit_definition, patients, removals, write_cases
@@ -79,6 +80,13 @@ def test_tls_without_certificates_says_where_to_name_them(imported):
     result = scan(imported, "--cluster", "tls://127.0.0.1:1")
 
     assert (result.exit_code, "distributed.comm.tls" in result.stderr) == (1, True)
+
+
+def test_plain_tcp_is_a_clear_error_where_dask_requires_encryption(imported):
+    with dask.config.set({"distributed.comm.require-encryption": True}):
+        result = scan(imported, "--cluster", "tcp://127.0.0.1:1")
+
+    assert (result.exit_code, "set to require encryption" in result.stderr) == (1, True)
 
 
 def test_naming_a_cluster_leaves_a_waiting_plan_valid(scanned):
