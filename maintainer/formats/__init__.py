@@ -1,21 +1,21 @@
 """Case files in and out. Readers yield text cells, and one path types them.
 
-Importing a file, and later scanning and exporting what was stored:
-
-    file = read_file(path, Reading())
+    file = read_file(path)                          # a CaseFile: named columns of text
     guess = guess_definition(file, label=label)     # print guess.notes and guess.warnings
-    table = admit(file, guess.definition)           # store ids, cells and table.notations[0]
-    check_definition(guess.definition, table)
-    text = definition_toml(guess.definition)
+    table = admit(file, guess.definition)           # a CaseTable: checked cells, with ids
+    cases, order = to_cases(table, guess.definition)
+    write_table(target, table.take(kept), guess.definition, scaling)
 
-    table = CaseTable(ids, cells, notations, batches)
-    cases, order = to_cases(table, definition, numbers)
-    symptoms = evaluate_conditions(table, definition, definition.master_symptoms)[order]
-    write_table(target, table.take(kept), definition, scaling)
-
-Retaining is `admit(read_file(path, options.over(definition.reading)), definition, columns=...,
-last_id=..., taken=...)`; print that table's `notes`, which say what was left out of the file.
 Every cell is a string, never null: a format's own mark for a missing value is read as "".
+
+Where to look:
+
+    reading, writing    choose the file type by a file's name
+    filetypes/          CSV, ARFF, workbooks, Parquet and JSON
+    rows/               which rows of a sheet are cases, and which are titles, headers or totals
+    guessing/           a first file's label, id, subject and column types, and the warnings
+    admission           checks a file against a definition; `arrivals` says what is new in it
+    conversion          makes `Cases` of a table; `conditions` tests its rows
 """
 
 from maintainer.config import Reading
@@ -24,8 +24,8 @@ from maintainer.formats.checking import check_definition
 from maintainer.formats.columns import find_column, name_key
 from maintainer.formats.conditions import evaluate_conditions, parse_condition
 from maintainer.formats.conversion import to_cases
-from maintainer.formats.guessing import Guess, guess_definition
-from maintainer.formats.readable import write_readable_csv
+from maintainer.formats.filetypes.readable_csv import write_readable_csv
+from maintainer.formats.guessing.definition import Guess, guess_definition
 from maintainer.formats.reading import checked_file, read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
 from maintainer.formats.template import definition_toml

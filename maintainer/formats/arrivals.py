@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from maintainer.config import Definition, Reading
-from maintainer.formats.cautions import FLATTENED, unlabelled_caution
 from maintainer.formats.columns import BLANK, TEXT, Column, find_column
 from maintainer.formats.grid import placed_names
+from maintainer.formats.guessing.cautions import FLATTENED, unlabelled_caution
 from maintainer.formats.naming import respelled
 from maintainer.formats.quantities import shown
 from maintainer.formats.table import CaseFile, CaseTable

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Mask
 from maintainer.errors import InputError
 from maintainer.formats.columns import find_column, mask
-from maintainer.formats.layout import (
+from maintainer.formats.rows.first_rows import (
     could_be_header,
     is_numbered,
     is_units_row,

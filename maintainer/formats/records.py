@@ -16,11 +16,11 @@ from maintainer.config import Reading
 from maintainer.config.loading import dotted_items
 from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, Column, as_text, find_column, matching, name_key
-from maintainer.formats.delimited import joined_lines
 from maintainer.formats.export import Export
+from maintainer.formats.filetypes.delimited import joined_lines
+from maintainer.formats.filetypes.json_layouts import cases_in
 from maintainer.formats.limits import check_shape
 from maintainer.formats.quantities import shown
-from maintainer.formats.shapes import cases_in
 from maintainer.formats.stored import Digits, from_values
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.text import load_text, suffix_of

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from maintainer.formats.arff_reader import ISO_PATTERN, VARIANTS
 from maintainer.formats.columns import TEXT, Column, keys_of
 from maintainer.formats.dates import iso_dates
-from maintainer.formats.delimited import joined_lines
 from maintainer.formats.export import SCALING, Export
+from maintainer.formats.filetypes.arff_reader import ISO_PATTERN, VARIANTS
+from maintainer.formats.filetypes.delimited import joined_lines
 from maintainer.formats.typed import category_places, notations_in, quantity_values
 
 

@@ -6,13 +6,13 @@ from string import ascii_uppercase
 
 from maintainer.config import Definition
 from maintainer.errors import InputError
-from maintainer.formats.cautions import cautions
 from maintainer.formats.columns import BLANK, NULL_MARKS, Column, matching
+from maintainer.formats.guessing.cautions import cautions
+from maintainer.formats.guessing.misleading import without_misleading
+from maintainer.formats.guessing.roles import guess_roles
 from maintainer.formats.kinds import CONSTANT, COUNTER, Kind, guess_kind
-from maintainer.formats.misleading import without_misleading
 from maintainer.formats.naming import respelled
 from maintainer.formats.notation import settle_notation
-from maintainer.formats.roles import guess_roles
 from maintainer.formats.table import CaseFile, Notation
 from maintainer.formats.typed import category_names, compared_names
 

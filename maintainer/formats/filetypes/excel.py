@@ -21,12 +21,12 @@ from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, unknown
 from maintainer.formats.columns import find_column
 from maintainer.formats.export import SCALING, Export
+from maintainer.formats.filetypes.excel_checks import check_workbook
 from maintainer.formats.grid import title_notes, with_header
-from maintainer.formats.layout import HEAD_ROWS, title_rows
 from maintainer.formats.limits import check_shape
+from maintainer.formats.rows.first_rows import HEAD_ROWS, title_rows
 from maintainer.formats.stored import from_values
 from maintainer.formats.table import CaseFile
-from maintainer.formats.workbook_checks import check_workbook
 
 _MAX_ROWS = 2**20
 _MAX_TEXT = 32_767

@@ -18,9 +18,9 @@ import pyarrow.csv
 from maintainer.errors import InputError
 from maintainer.formats.columns import TEXT, as_text, matching
 from maintainer.formats.grid import stacked, title_notes, with_header
-from maintainer.formats.layout import HEAD_ROWS, title_rows
 from maintainer.formats.limits import MAX_CELL, MAX_COLUMNS, check_shape, long_cell
 from maintainer.formats.numbers import NUMBER
+from maintainer.formats.rows.first_rows import HEAD_ROWS, title_rows
 from maintainer.formats.table import CaseFile
 from maintainer.formats.text import outside_quotes
 
