@@ -1,4 +1,4 @@
-"""A person's word on single cases."""
+"""The commands that act on single cases."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import click
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
-from maintainer.errors import RefusedError
 from maintainer.wording import count
 
 if TYPE_CHECKING:
@@ -63,15 +62,8 @@ def invalidate(run: Invocation, **given: Any) -> None:
 @click.option("--dry-run", is_flag=True, help="List the cases, and erase nothing.")
 @click.option("--yes", is_flag=True, help="Go ahead with --where, having seen its dry run.")
 @options.prints_result
-def erase(run: Invocation, yes: bool, **given: Any) -> None:
+def erase(run: Invocation, **given: Any) -> None:
     """Destroy cases in every revision. It cannot be undone."""
-    if given["where"] and not (yes or given["dry_run"]):  # one wrong sign could select every case
-        given["dry_run"] = True
-        selected = run.workspace().erase(**given).would_erase
-        raise RefusedError(
-            f"--where selects {count(len(selected), 'case')}, and erasing cannot be undone. "
-            "List them with --dry-run, and then add --yes."
-        )
     erased = run.workspace().erase(**given)
     if given["dry_run"]:
         heading = f"Dry run: {count(len(erased.would_erase), 'case')} would be erased."

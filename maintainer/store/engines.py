@@ -41,8 +41,9 @@ def with_defaults(url: URL) -> URL:
 def wait_for_lock(connection: Connection, name: str) -> None:
     """Take a PostgreSQL lock, which holds until the transaction ends or its process dies."""
     key = int.from_bytes(hashlib.sha256(f"maintainer {name}".encode()).digest()[:8], signed=True)
-    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
     connection.execute(select(func.pg_advisory_xact_lock(key)))
+    # Last, for it also ends the query's snapshot, which would keep erased rows from VACUUM.
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
 def _sqlite_engine(file: Path) -> Engine:

@@ -10,6 +10,7 @@ from sqlalchemy import delete, update
 from sqlmodel import SQLModel, col, or_, select
 
 from maintainer.arrays import Ints
+from maintainer.store import records
 from maintainer.store.blocks import SALT_BYTES, read_blocks
 from maintainer.store.bulk import CHUNK
 from maintainer.store.cells import join_cases
@@ -19,15 +20,18 @@ from maintainer.store.tables import (
     Base,
     CaseBlock,
     CaseUse,
-    Decision,
     Event,
-    Plan,
-    Revision,
     Sealed,
 )
 from maintainer.store.trail import Writer, is_intact, text_digest, text_seal_name, vouches_for
 
+WAIT_FOR_READERS_MS = 30_000  # writers wait meanwhile
 _REWRITTEN: tuple[type[SQLModel], ...] = (CaseBlock, CaseUse, Event, *SEALED_TABLES)
+# VACUUM keeps the rows that an open transaction may see, and freezes the table only up to there.
+_KEEPS_OLD_ROWS = (
+    "SELECT age(relfrozenxid) >= (SELECT min(age(xmin)) FROM revisions WHERE action = 'erase') "
+    "FROM pg_class WHERE oid = 'case_blocks'::regclass"
+)
 _NOTHING = pa.scalar("", pa.large_string())
 _ALTERED = "does not match the audit trail, and erasing would hide that. Run `audit verify`."
 
@@ -64,37 +68,55 @@ def rewrite(writer: Writer, row: Sealed, **fields: str) -> None:
     writer.add(row)
 
 
-def blank_reasons(writer: Writer, base: Base, blanked: Callable[[str], str]) -> None:
-    """Pass every reason and override that a person gave for a base through `blanked`."""
-    session = writer.session
-    for revision in session.exec(select(Revision).where(Revision.base_id == base.id)).all():
-        rewrite(writer, revision, reason=blanked(revision.reason))
-    for version in rule_versions(session, base.id):
-        rewrite(writer, version, reason=blanked(version.reason))
-    decisions = select(Decision).join(Plan, col(Plan.id) == Decision.id)
-    for made in session.exec(decisions.where(Plan.base_id == base.id)).all():
-        rewrite(writer, made, reason=blanked(made.reason), override=blanked(made.override))
+def blank_reasons(
+    writer: Writer, base: Base, numbers: Ints, blanked: Callable[[str, bool], str]
+) -> None:
+    """Pass every reason and override that a person gave for a base through `blanked`.
+
+    It is also told whether the text was given for a change to one of the numbered cases.
+    """
+    session, erased, theirs = writer.session, set(numbers.tolist()), set()
     for event in session.exec(select(Event).where(Event.base == base.name)).all():
         details = json.loads(event.details)
+        if is_theirs := not erased.isdisjoint(details.get("cases", ())):
+            theirs.add(details["revision"])
         if "override" in details:
-            details["override"] = blanked(details["override"])
-        _rewrite_event(writer, event, blanked(event.reason), json.dumps(details, sort_keys=True))
+            details["override"] = blanked(details["override"], is_theirs)
+        reason = blanked(event.reason, is_theirs)
+        _rewrite_event(writer, event, reason, json.dumps(details, sort_keys=True))
+    for revision in records.revisions_after(session, base.id):
+        rewrite(writer, revision, reason=blanked(revision.reason, revision.number in theirs))
+    for version in rule_versions(session, base.id):
+        rewrite(writer, version, reason=blanked(version.reason, False))
+    for made in filter(None, (record.decision for record in records.plans_of(session, base.id))):
+        texts = {"reason": made.reason, "override": made.override}
+        rewrite(writer, made, **{k: blanked(v, made.revision in theirs) for k, v in texts.items()})
 
 
-def clear_leftovers(store: Store) -> bool:
-    """Clear free pages and the journal of old rows. Return False if a reader kept some."""
+def clear_old_rows(store: Store) -> None:
+    """Rewrite the store's files without what was erased. Fail if a reader kept any of it."""
     with store.explaining_faults():
-        if store.file is None:
-            tables = [str(table.__tablename__) for table in _REWRITTEN]
-            engine = store.engine.execution_options(isolation_level="AUTOCOMMIT", writing=True)
-            with engine.connect() as server:
-                server.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")
-            return True
-        with store.engine.connect() as connection:
-            cursor = connection.connection.cursor()
-            cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            return not cursor.fetchall()[0][0]
+        is_clear = _vacuum_sqlite(store) if store.file else _vacuum_postgresql(store)
+    if not is_clear:
+        raise StoreError("A transaction that began before the erasure is still open.")
+
+
+def _vacuum_sqlite(store: Store) -> bool:
+    with store.engine.connect() as connection:
+        cursor = connection.connection.cursor()  # these run outside any transaction
+        cursor.execute("VACUUM")
+        cursor.execute(f"PRAGMA busy_timeout={WAIT_FOR_READERS_MS}")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(was_busy, _, _)] = cursor.fetchall()
+    return not was_busy
+
+
+def _vacuum_postgresql(store: Store) -> bool:
+    tables = ", ".join(str(table.__tablename__) for table in _REWRITTEN)
+    engine = store.engine.execution_options(isolation_level="AUTOCOMMIT", writing=True)
+    with engine.connect() as server:
+        server.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
+        return not server.exec_driver_sql(_KEEPS_OLD_ROWS).scalar()
 
 
 def _rewrite_event(writer: Writer, event: Event, reason: str, details: str) -> None:

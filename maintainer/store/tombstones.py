@@ -30,10 +30,10 @@ class Tombstones:
 
     def add(self, writer: Writer, kind: Kind, texts: Iterable[str]) -> None:
         """Store and seal the tombstones of some ids or subjects."""
-        for digest in sorted({self._digest(kind, text) for text in texts} - self._digests):
-            writer.add(
-                Tombstone(id=writer.next_id(Tombstone), base_id=self._base_id, digest=digest)
-            )
+        new = sorted({self._digest(kind, text) for text in texts} - self._digests)
+        writer.add(
+            *(Tombstone(id=writer.next_id(Tombstone), base_id=self._base_id, digest=d) for d in new)
+        )
 
     def _digest(self, kind: Kind, text: str) -> str:
         return hmac.digest(self._secret, f"{self._base_id}/{kind}/{text}".encode(), "sha256").hex()

@@ -51,11 +51,12 @@ class Writer:
         self.session.add(counter)
         return counter.last
 
-    def add(self, row: Sealed) -> None:
-        """Store and seal a row."""
-        self.session.add(row)
+    def add(self, *rows: Sealed) -> None:
+        """Store and seal rows."""
+        self.session.add_all(rows)
         self.session.flush()
-        self.seal(row.seal_name, row_digest(self._ledger.secret, row))
+        for row in rows:
+            self.seal(row.seal_name, row_digest(self._ledger.secret, row))
 
     def seal(self, name: str, digest: str) -> None:
         """Have the next event vouch for a digest."""

@@ -59,7 +59,7 @@ class Context:
                 yield
             return
         make_private_folder(self.layout.locks)
-        with FileLock(self.layout.locks / f"{purpose}-{name.casefold()}", mode=0o600):
+        with FileLock(self.layout.lock_file(purpose, name), mode=0o600):
             yield
 
     @contextmanager

@@ -69,6 +69,18 @@ class Layout:
     def locks(self) -> Path:
         return self.root / "locks"
 
+    def lock_file(self, purpose: str, name: str) -> Path:
+        """Return the file by which processes take turns at some work on a base."""
+        return self.locks / f"{purpose}-{name.casefold()}"
+
+    def unfinished_erasure(self, name: str) -> Path:
+        """Return the file that stands until an erasure of a base has been cleared up."""
+        return self.locks / f"unfinished-erasure-{name.casefold()}"
+
+    def draft_folders(self, name: str) -> list[Path]:
+        """Return the workspace's folders in which a base's files are drafted."""
+        return [self.root, self.bases, self.reports, self.reports / name]
+
     def definition(self, name: str) -> Path:
         """Return a base's settings file. No name that passes can lead out of the workspace."""
         if not _BASE_NAME.fullmatch(name):

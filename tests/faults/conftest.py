@@ -6,7 +6,16 @@ from contextlib import closing
 import pytest
 from alembic import command
 from alembic.config import Config
-from clinic import QUICK, edit_definition, exported, patients, read_cases, removals, write_cases
+from clinic import (
+    QUICK,
+    edit_definition,
+    exported,
+    files_holding,
+    patients,
+    read_cases,
+    removals,
+    write_cases,
+)
 from sqlalchemy import NullPool, create_engine
 
 from maintainer import Workspace
@@ -101,6 +110,33 @@ class Publish(Job):
 
     def is_done(self, workspace):
         return read_cases(workspace.folder / "served.csv") == self.kept
+
+
+class Erase(Job):
+    TRACES = ("MRN0003", "secret note 3,", "\x1fsecret note 3\x1f")
+
+    def prepare(self, workspace):
+        edit_definition(workspace, protect=[{"column": "id", "one_of": ["MRN0003", "MRN0004"]}])
+        workspace.reject(1, "Not before secret note 3, which is open")
+
+    def run(self, folder):
+        Workspace(folder).erase("clinic", "MRN0003")
+
+    def assert_whole_and_repeatable(self, folder):
+        workspace, others = Workspace(folder), self.cases[:3] + self.cases[4:]
+        assert workspace.verify().faults == []
+        assert read_cases(folder / "served.csv") in (self.cases, others)
+        found = exported(workspace, revision=1)
+        assert found in (self.cases, others)
+        if was_done := found == others:
+            workspace.protect("clinic", "MRN0001")  # any change finishes the clear-up
+        else:
+            self.run(folder)
+        assert files_holding(folder, *self.TRACES) == []
+        assert read_cases(folder / "served.csv") == exported(workspace) == others
+        assert workspace.explain("clinic", "MRN0004").protected_by
+        assert workspace.verify().faults == []
+        return was_done
 
 
 class Migrate(Job):

@@ -1,4 +1,4 @@
-"""SIGKILL at random moments. FAULT_KILLS sets how many, over the five commands together."""
+"""SIGKILL at random moments. FAULT_KILLS sets how many, over the six commands together."""
 
 import os
 import random
@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-KILLS_EACH = int(os.environ.get("FAULT_KILLS", "10")) // 5
+KILLS_EACH = int(os.environ.get("FAULT_KILLS", "12")) // 6
 PATIENCE_SECONDS = 120
 
 pytestmark = [
@@ -56,7 +56,9 @@ def test_a_kill_at_a_random_moment_leaves_the_old_state_or_the_new(job, tmp_path
     print(f"{len(outcomes)} kills, {sum(outcomes)} of them after the command took effect")
 
 
-@pytest.mark.parametrize("job", ["Import", "Approve", *["Scan"] * (KILLS_EACH > 2)], indirect=True)
+@pytest.mark.parametrize(
+    "job", ["Import", "Approve", "Erase", *["Scan"] * (KILLS_EACH > 2)], indirect=True
+)
 def test_a_kill_just_before_any_file_gets_its_name_loses_nothing(job, tmp_path):
     """These moments are too short for chance to find."""
     folder = tmp_path / "victim"

@@ -16,6 +16,8 @@ def test_a_copy_ignores_an_unfinished_write_and_a_restored_backup_goes_on_workin
     scanned, database, request, tmp_path
 ):
     sql(scanned, "INSERT INTO notices VALUES ('sent', '2030-01-01 00:00:00')")
+    sql(scanned, "INSERT INTO accounts VALUES ('ann', 'auditor', NULL, '2030-01-01 00:00:00')")
+    sql(scanned, "INSERT INTO sign_ins VALUES ('digest', 'ann', '2031-01-01 00:00:00')")
     placement = {}
     if database == "postgresql":
         name = request.getfixturevalue("new_database")()
@@ -32,6 +34,7 @@ def test_a_copy_ignores_an_unfinished_write_and_a_restored_backup_goes_on_workin
 
     assert exported(restored) == patients(60)
     assert sql(restored, "SELECT key FROM notices") == [("sent",)]
+    assert sql(restored, "SELECT * FROM sign_ins") == []
     restored.approve(1)
     assert restored.verify(head).ok
     assert backup.head == head

@@ -6,6 +6,7 @@ import pytest
 from clinic import (
     QUICK,
     edit_definition,
+    events,
     exported,
     files_holding,
     patients,
@@ -15,6 +16,7 @@ from clinic import (
 )
 
 from maintainer.errors import MaintainerError, RefusedError
+from maintainer.store import erasure
 
 PATIENT = {"id": "MRN7777", "temp": "43.21987", "note": "Zelda Quill", "dx": "flu"}
 TRACES = ("MRN7777", "mrn7777", "43.21987", "44.56789", "Zelda Quill")
@@ -69,7 +71,7 @@ def test_the_journal_is_cleared_while_another_process_has_the_store_open(importe
         other.execute("SELECT * FROM ledger").fetchall()
         imported.retain("clinic", [PATIENT])
         assert (imported.folder / "store.sqlite-wal").stat().st_size
-        imported.erase("clinic", where="temp above 43")
+        imported.erase("clinic", where="temp above 43", yes=True)
         assert in_store(imported, *TRACES) == []
 
 
@@ -99,7 +101,7 @@ def test_no_source_brings_back_an_erased_subject(empty, tmp_path):
 def test_erasing_every_case_empties_the_target(imported, tmp_path):
     edit_definition(imported, target={"file": "../served.csv"})
     imported.publish()
-    imported.erase("clinic", where="temp above 0")
+    imported.erase("clinic", where="temp above 0", yes=True)
     assert files_holding(tmp_path, "MRN0", "secret note") == []
     assert imported.verify().ok
 
@@ -119,3 +121,58 @@ def test_erasing_does_not_reseal_what_someone_altered(imported):
     with pytest.raises(MaintainerError, match="does not match the audit trail"):
         imported.erase("clinic", "MRN7777")
     assert exported(imported)[-1] == PATIENT
+
+
+@pytest.mark.sqlite_only
+def test_conditions_erase_nothing_without_yes(imported):
+    with pytest.raises(RefusedError, match="selects 30 cases"):
+        imported.erase("clinic", where="temp above 39")
+    assert exported(imported) == patients(60)
+
+    assert imported.erase("clinic", where="temp above 39", yes=True).changed == 30
+    assert events(imported, "erase")[0]["by_condition_on"] == ["temp"]
+
+
+@pytest.mark.sqlite_only
+def test_a_short_id_goes_from_its_own_reasons_and_wherever_it_reads_as_an_id(empty, tmp_path):
+    cases = [case | {"id": str(number)} for number, case in enumerate(patients(200))]
+    empty.import_base("clinic", write_cases(tmp_path / "in.csv", cases), label="dx", id="id")
+    empty.protect("clinic", "17", reason="17 is rare, at 17.5 kg")
+    empty.protect("clinic", "18", reason="Like patient 17, but on 17 mg")
+
+    empty.erase("clinic", "17", reason="17 withdrew")
+
+    left = ["[id] is rare, at 17.5 kg", "Like patient [id], but on 17 mg", "[id] withdrew"]
+    assert [revision.reason for revision in empty.history("clinic")[1:]] == left
+    assert [event["reason"] for event in events(empty, "protect")] == left[:2]
+    assert empty.verify().faults == []
+
+
+def test_old_rows_that_a_reader_kept_are_cleared_by_a_later_change(imported, clock, monkeypatch):
+    monkeypatch.setattr(erasure, "WAIT_FOR_READERS_MS", 1)
+    imported.retain("clinic", [PATIENT])
+    with imported.context.store.reading() as reader:
+        reader.connection().exec_driver_sql("SELECT * FROM ledger").all()
+        for _ in range(2):
+            assert "Old rows in the store" in imported.erase("clinic", "MRN7777").unreached[0]
+        assert in_store(imported, *TRACES)
+    clock.advance(hours=1)
+
+    imported.protect("clinic", "MRN0001")
+
+    assert in_store(imported, *TRACES) == []
+    assert not imported.context.layout.unfinished_erasure("clinic").exists()
+
+
+def test_a_scan_of_another_base_keeps_no_old_rows(imported):
+    imported.retain("clinic", [PATIENT])
+    with imported.context.lock("scan", "other"):
+        assert "Old rows in the store" not in str(imported.erase("clinic", "MRN7777").unreached)
+        assert in_store(imported, *TRACES) == []
+
+
+@pytest.mark.sqlite_only
+def test_a_backup_on_a_disk_that_is_not_mounted_is_listed(imported, tmp_path):
+    backup = imported.backup(tmp_path / "disk" / "backup").folder
+    backup.parent.rename(tmp_path / "elsewhere")
+    assert str(backup) in imported.erase("clinic", "MRN0001").unreached[0]

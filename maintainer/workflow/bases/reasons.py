@@ -1,20 +1,20 @@
 """Keeping patients out of what people write for the trail, which keeps it for good."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlmodel import Session
 
 from maintainer.errors import InputError
-from maintainer.store import records
 from maintainer.store.tables import Base
 from maintainer.store.versions import Versions, numbers_of_ids
-from maintainer.workflow.bases.settings import stored_definition
+from maintainer.workflow.bases.settings import recorded_definition
 
 _WORD = re.compile(r"\w+(?:[-./]\w+)*")
 _SMALL_NUMBER = re.compile(r"\d{1,3}")
+_INTRODUCES_AN_ID = re.compile(r"\b(?:case|patient|subject|record|id|no|nr)s?[\s.:]*$", re.I)
 _LIKE_AN_ID = re.compile(r"(?!\d{1,4}$).*\d")  # no ordinary word, and no year or count
 
 
@@ -26,7 +26,7 @@ def fit_for_trail(session: Session, base: Base, reason: str, new: Versions | Non
     spellings = {s for w in words if _LIKE_AN_ID.match(w) for s in (w, w.upper(), w.lower())}
     if not spellings:
         return reason
-    if not stored_definition(session, records.latest_definition(session, base.id).id).id:
+    if not recorded_definition(session, base).id:
         return reason  # assigned ids are the opaque numbers
     ids = list(numbers_of_ids(session, base.id, sorted(spellings)))
     if new is not None:  # not yet in the store
@@ -34,7 +34,7 @@ def fit_for_trail(session: Session, base: Base, reason: str, new: Versions | Non
     return without_ids(reason, ids)
 
 
-def without_ids(reason: str, ids: Sequence[str]) -> str:
+def without_ids(reason: str, ids: Collection[str]) -> str:
     """Blank the ids that a command named out of its reason.
 
     A number of up to three digits stays, for it is as likely a dose or an age.
@@ -45,3 +45,15 @@ def without_ids(reason: str, ids: Sequence[str]) -> str:
     for one in sorted(present, key=len, reverse=True):
         reason = re.sub(rf"(?<!\w){re.escape(one)}(?!\w)", "[id]", reason, flags=re.IGNORECASE)
     return _WORD.sub(lambda word: "[id]" if word[0].casefold() in named else word[0], reason)
+
+
+def without_short_ids(reason: str, ids: Collection[str], *, everywhere: bool) -> str:
+    """Blank the ids that `without_ids` leaves: everywhere, or only after a word such as "case"."""
+
+    def blanked(word: re.Match[str]) -> str:
+        if word[0] not in ids or not _SMALL_NUMBER.fullmatch(word[0]):
+            return word[0]
+        is_id = everywhere or _INTRODUCES_AN_ID.search(reason, 0, word.start())
+        return "[id]" if is_id else word[0]
+
+    return _WORD.sub(blanked, reason)

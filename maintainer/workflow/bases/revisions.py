@@ -86,8 +86,15 @@ class Draft:
 
 @contextmanager
 def changing(context: Context, name: str) -> Iterator[Head]:
-    """Yield a base's head, which no one else can move until the block ends."""
+    """Yield a base's head, which no one else can move until the block ends.
+
+    An interrupted erasure is finished first, and an edit of the definition is put on record.
+    """
     base = context.base(name)
+    if context.layout.unfinished_erasure(name).exists():
+        from maintainer.workflow.erasure.clearing import finish_erasure  # it loads the renderer
+
+        finish_erasure(context, base)
     with context.lock("change", name):
         definition = settings.definition_on_disk(context.layout, name)
         with context.store.reading() as session:

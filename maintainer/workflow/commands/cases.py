@@ -80,14 +80,19 @@ class CaseCommands:
         subjects: Cases = (),
         reason: str = "",
         dry_run: bool = False,
+        yes: bool = False,
     ) -> results.Erased:
-        """Destroy cases, or all of some subjects' cases, in every revision and for good."""
+        """Destroy cases, or all of some subjects' cases, in every revision and for good.
+
+        `dry_run` only lists them. With `where`, nothing is erased unless `yes` is set.
+        """
         from maintainer.workflow.erasure.erasing import erase
 
         ids, named = as_ids(cases), as_ids(subjects)
         if named and (ids or where):
             raise InputError("Name cases by their ids, by --where or by --subject: one of them.")
-        return erase(self.context, name, named or _selection(ids, where), reason, dry_run)
+        selection = named or _selection(ids, where)
+        return erase(self.context, name, selection, reason, dry_run=dry_run, yes=yes)
 
     def publish(self, *names: str) -> list[results.Published]:
         """Publish each base whose target is behind. One that fails has the status `failed`."""

@@ -19,7 +19,7 @@ from maintainer.formats.naming import respelled
 from maintainer.formats.quantities import quantities
 from maintainer.formats.typed import feature_names, notations_in
 from maintainer.plan.proposal import Scaling
-from maintainer.workflow.bases.reasons import without_ids
+from maintainer.workflow.bases.reasons import without_ids, without_short_ids
 from maintainer.workflow.bases.snapshot import Snapshot
 
 SHORTEST_TELLING = 4  # a shorter cell is as likely to be an ordinary word
@@ -50,21 +50,27 @@ class Traces:
         return found
 
     @cached_property
-    def words(self) -> list[str]:
+    def words(self) -> set[str]:
         """What may name the cases in a text: ids, subjects, and cells such as a patient's name."""
         own = self.definition
         naming = (own.id, own.subject)
-        return [
-            text
+        return {
+            text.strip()
             for name in set(self.theirs_alone) - {own.label, *feature_names(own)}
             for texts in (table.columns[name].texts.to_pylist() for table in self.erased)
             for text, key in zip(texts, keys_of(texts), strict=True)
             if key in self.theirs_alone[name] and (name in naming or len(text) >= SHORTEST_TELLING)
-        ]
+        }
 
-    def blanked(self, text: str) -> str:
-        """Return a person's text without those words."""
-        return without_ids(text, self.words) if text else text
+    def blanked(self, text: str, is_about_them: bool = False) -> str:
+        """Return a person's text without those words.
+
+        In a text about other cases, a small number is taken for an id only if it reads as one.
+        """
+        if not text:
+            return text
+        text = without_ids(text, self.words)
+        return without_short_ids(text, self.words, everywhere=is_about_them)
 
     def refitted(self, scaling: Scaling, definition: Definition, last_case: int) -> Scaling:
         """Move each end of a range that an erased case set in to the nearest case that stays."""
