@@ -113,7 +113,7 @@ class Publish(Job):
 
 
 class Erase(Job):
-    TRACES = ("MRN0003", "secret note 3,", "\x1fsecret note 3\x1f")
+    TRACES = ("MRN0003", "secret note 3,", "secret note 3\x1f")  # and not note 30
 
     def prepare(self, workspace):
         edit_definition(workspace, protect=[{"column": "id", "one_of": ["MRN0003", "MRN0004"]}])

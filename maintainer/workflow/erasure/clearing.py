@@ -5,12 +5,13 @@ can finish for one that was killed. Whoever is at work on it holds the marker's 
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock
 
+from maintainer.errors import WriteError
 from maintainer.files import delete_abandoned_drafts, try_lock
 from maintainer.store.database import StoreError
 from maintainer.store.erasure import clear_old_rows
@@ -49,22 +50,24 @@ def finish_erasure(context: Context, base: Base) -> None:
 
 def clear_up(context: Context, base: Base) -> list[str]:
     """Remove the copies of erased values, and word those that are left for now."""
-    layout, left = context.layout, []
     forget_served(context.store, base.name)
-    if (published := publish_base(context, base)) and published.error:
-        left.append(f"The target, until `publish` succeeds. {published.error}")
-    refresh_index(context)
-    for folder in layout.draft_folders(base.name):
+    published = publish_base(context, base)
+    for folder in context.layout.draft_folders(base.name):
         delete_abandoned_drafts(folder)
+    left = [f"Reasons in the index. {fault}" for fault in refresh_index(context)]
     context.progress("Clearing free pages", 0, 0)
-    marker = layout.unfinished_erasure(base.name)
     try:
         clear_old_rows(context.store)
     except StoreError as error:
-        write_private(marker, context.clock().isoformat().encode())
         left.append(f"Old rows in the store, until a later scan or `erase` clears them. {error}")
-    else:
+    marker = context.layout.unfinished_erasure(base.name)
+    if not left:
         marker.unlink(missing_ok=True)
+    else:
+        with suppress(WriteError):  # the marker stays as it is, and the next try comes sooner
+            write_private(marker, context.clock().isoformat().encode())
+    if published and published.error:  # every scan and change tries to publish
+        left.append(f"The target, until `publish` succeeds. {published.error}")
     return left
 
 

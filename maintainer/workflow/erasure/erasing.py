@@ -110,7 +110,9 @@ def _chosen(
     if not isinstance(selection, Selection):
         return _of_subjects(head, stored, selection, tombstones)
     ids = [one for one in selection.ids if not tombstones.holds("id", one.strip())]
-    numbers = replace(selection, ids=ids).numbers(context, head) if ids or selection.where else []
+    if not (ids or selection.where):
+        return np.zeros(len(stored.versions), bool), []
+    numbers = replace(selection, ids=ids).numbers(context, head)
     return np.isin(stored.versions.numbers, numbers), []
 
 
