@@ -23,6 +23,7 @@ from maintainer.policy.catalogue import load_catalogue
 from maintainer.reasoning import Reasoner
 from maintainer.workflow.bases.snapshot import fresh_evidence
 from maintainer.workflow.cases.intake import Intake
+from maintainer.workflow.queries.calibration import Calibration
 
 DOSES = {33: "regular", 34: "nph", 35: "ultralente"}
 GLUCOSE, BEFORE_BREAKFAST, SYMPTOMS = [48, *range(57, 65)], 58, 65
@@ -111,16 +112,21 @@ def across_patients(evidence: Evidence, definition: Definition) -> None:
 
 def within_patients(evidence: Evidence, definition: Definition) -> None:
     cases, errors = evidence.cases, []
-    solver = Reasoner.of(definition).fit(cases)
+    solver = Reasoner(definition).fit(cases)
     for row in np.flatnonzero(cases.acceptable):
         earlier = (cases.subjects == cases.subjects[row]) & (cases.visits < cases.visits[row])
-        adapted = solver.consult(cases.values[[row]], among=earlier).adapted
+        adapted = solver.solve(cases.values[[row]], among=earlier).adapted
         if adapted.weights.any():
             proposals = np.vstack([adapted.values, adapted.values - adapted.changes])
             errors.append(np.abs(proposals - cases.solutions[row]))
     voted, unchanged = np.mean(errors, axis=0).round(2).tolist()
     print(f"\nFrom the patient's own earlier visits ({len(errors)} cases): {voted}.")
     print(f"With no change, on the same cases: {unchanged}.")
+
+
+def served(evidence: Evidence, definition: Definition) -> None:
+    calibration = Calibration(Reasoner(definition).fit(evidence.cases), definition)
+    print(f"Queries get {'no doses' if calibration.is_no_change_better else 'doses'}.")
 
 
 def scanned(evidence: Evidence, definition: Definition) -> None:
@@ -138,7 +144,7 @@ def main() -> None:
     cases = evidence.cases
     print(f"{len(cases)} visits of {len(set(cases.subjects))} patients;", end=" ")
     print(f"{cases.acceptable.sum()} turned out well.")
-    for report in (across_patients, within_patients, scanned):
+    for report in (across_patients, within_patients, served, scanned):
         report(evidence, definition)
 
 

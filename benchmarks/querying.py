@@ -125,6 +125,8 @@ def main():
 
         print(f"{'The first query, with loading':44} {sum(each(ask, queries[:1])):.2f} s")
         show("Workspace.query", seconds := each(ask, queries))
+        whole = timed(lambda: workspace.query_all("cases", queries, k=K)).seconds
+        print(f"{'Workspace.query_all':44} {1000 * whole / len(queries):.2f} ms a query")
         if given.cbrkit:
             beside_cbrkit(given.cbrkit, workspace, cases, queries, np.median(seconds))
         ticket = ask(queries[0]).ticket

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, islice
 from typing import TYPE_CHECKING
 
 from maintainer.cli.invocation import Invocation
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LISTED_SHARES = 3
 LISTED_TEXT = 100
+LEAST_SHARE = 0.005  # anything less would print as 0%
 
 
 def print_answer(run: Invocation, answer: Answer) -> None:
@@ -24,37 +25,47 @@ def print_answer(run: Invocation, answer: Answer) -> None:
             [_named(one), one.solution, f"{one.distance:.4g}", "yes" * one.counts, _top(one.shares)]
             for one in answer.neighbours
         ]
-        print_table(["Case", "Solution", "Distance", "Counts", "Differs most in"], rows)
+        _print_filled(["Case", "Solution", "Distance", "Counts", "Differs most in"], rows)
         say("")
     if answer.donors:
         rows = [
             [_named(one), f"{one.weight:.0%}", cells({n: one.values[n] for n in answer.amounts})]
             for one in answer.donors
         ]
-        print_table(["Amounts from", "Weight", "Its own"], rows)
+        print_table(["Turned out well", "Weight", "Its amounts"], rows)
         say("")
     say(*_visits(answer), *_related(answer))
     if answer.neighbours:
         command = run.command("confirm", answer.base, answer.ticket)
-        say("To retain this case (add --solution to correct it):", f"  {command}")
+        if answer.solution:
+            say("To retain this case (add --solution to correct it):", f"  {command}")
+        else:
+            say("To retain this case, if its values are right:", f"  {command} --solution CLASS")
 
 
 def print_answers(answers: list[Answer]) -> None:
-    """Print a line for each query of a file."""
+    """Print a line for each query of a file. A note that holds for all is printed once."""
+    first = answers[0]
+    common = [note for note in first.notes if all(note in one.notes for one in answers)]
     rows = [
         [
             place,
-            one.solution,
-            *[_amounts(one)] * bool(answers[0].amounts),
-            f"{one.support.get(one.solution or '', 0):.0%}",
+            one.solution or "(nothing)",
+            _amounts(one),
+            f"{one.support.get(one.solution, 0):.0%}" if one.solution else "",
             [f"{_named(near)} at {near.distance:.4g}" for near in one.neighbours[:1]],
-            one.notes,
+            [note for note in one.notes if note not in common],
         ]
         for place, one in enumerate(answers, 1)
     ]
-    amounts = ["Amounts"] * bool(answers[0].amounts)
-    say(_source(answers[0]))
-    print_table(["Query", "Solution", *amounts, "Support", "Nearest", "Notes"], rows)
+    say(_source(first), *common)
+    _print_filled(["Query", "Solution", "Amounts", "Support", "Nearest", "Notes"], rows)
+
+
+def _print_filled(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table without its empty columns."""
+    filled = [any(column) for column in zip(*rows, strict=True)]
+    print_table([*compress(headers, filled)], ([*compress(row, filled)] for row in rows))
 
 
 def _proposal(answer: Answer) -> Iterator[str]:
@@ -76,7 +87,7 @@ def _amounts(answer: Answer) -> str:
     def worded(name: str, amount: float | None) -> str:
         change = answer.changes.get(name)
         step = "" if change is None else f" ({change:+.10g})"
-        return f"{name} unknown" if amount is None else f"{name} {amount:.10g}{step}"
+        return f"{name} not proposed" if amount is None else f"{name} {amount:.10g}{step}"
 
     return ", ".join(worded(*pair) for pair in answer.amounts.items())
 
@@ -104,4 +115,4 @@ def _named(case: ShownCase) -> str:
 
 def _top(shares: Mapping[str, float]) -> str:
     largest = islice(shares.items(), LISTED_SHARES)
-    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share >= 0.005)
+    return ", ".join(f"{name} {share:.0%}" for name, share in largest if share >= LEAST_SHARE)

@@ -27,11 +27,11 @@ class Adapted(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
-    """What some cases can lend to a query: their solutions, or the changes that those made."""
+    """Proposes amounts from donors: cases with a whole solution and an acceptable outcome."""
 
     current: Ints | None  # the features that the solution revises
     tolerances: Floats
-    offers: Floats
+    offers: Floats  # by case: its solution or, with `current`, the change that it made
     is_donor: Mask
     least: Floats  # a quantity that was never negative is never proposed so
     worst: Floats  # the error that giving no answer counts as

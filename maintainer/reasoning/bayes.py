@@ -50,18 +50,18 @@ class Slots:
 
 
 @dataclass(frozen=True, eq=False)
-class Bayes:
-    """Counts from the teaching cases, blended with priors as (m p + N) / (m + D)."""
+class NaiveBayes:
+    """Counts from the training cases, blended with priors as (m p + N) / (m + D)."""
 
     taxonomy: Taxonomy
     slots: Slots
     priors: Floats  # slots by classes
-    taken: Ints
+    taken: Ints  # chosen features by cases: the slot of each value
     labels: Ints
-    teachers: Mask
+    training: Mask
 
     @classmethod
-    def fit(cls, cases: Cases, taxonomy: Taxonomy) -> "Bayes":
+    def fit(cls, cases: Cases, taxonomy: Taxonomy) -> "NaiveBayes":
         chosen = by_column(dict.fromkeys(taxonomy.features or ()), cases.features)
         columns = sorted(chosen) or [j for j, f in enumerate(cases.features) if not f.is_text]
         slots = Slots.of(cases, columns)
@@ -74,12 +74,12 @@ class Bayes:
         taken = slots.taken_by(cases.values)
         return cls(taxonomy, slots, priors, taken, cases.labels, cases.labels != UNLABELLED)
 
-    def taught_by(self, among: Mask) -> "Bayes":
-        return replace(self, teachers=among & (self.labels != UNLABELLED))
+    def trained_on(self, among: Mask) -> "NaiveBayes":
+        return replace(self, training=among & (self.labels != UNLABELLED))
 
     def probabilities(self, queries: Floats) -> Floats:
         """Return queries by classes. A missing or unseen value says nothing."""
-        sizes = np.bincount(self.labels[self.teachers], minlength=self.priors.shape[1])
+        sizes = np.bincount(self.labels[self.training], minlength=self.priors.shape[1])
         if not sizes.any():
             return np.zeros((len(queries), len(sizes)))
         logs = np.zeros((len(queries), len(sizes)))
@@ -90,7 +90,7 @@ class Bayes:
         return np.asarray((odds / odds.sum(axis=1, keepdims=True)).round(DIGITS))
 
     def to_search(self, probabilities: Floats, present: Mask) -> Mask:
-        """Mark the likeliest of the classes that are there to search, as many as doubt demands."""
+        """Mark the likeliest of the `present` classes, until they hold `confidence`."""
         order = np.argsort(np.where(present, -probabilities, 1), axis=1, kind="stable")
         ranked = np.take_along_axis(probabilities * present, order, axis=1)
         so_far = ranked.cumsum(axis=1)
@@ -103,7 +103,7 @@ class Bayes:
     @lazy
     def _logs(self) -> Floats:
         (slots, classes), starts, m = self.priors.shape, self.slots.starts, self.taxonomy.m
-        cells = self.taken[:, self.teachers] * classes + self.labels[self.teachers]
+        cells = self.taken[:, self.training] * classes + self.labels[self.training]
         counts = np.bincount(cells.ravel(), None, (slots + 1) * classes).reshape(-1, classes)
         before = counts.cumsum(axis=0) - counts
         known = np.repeat(np.diff(before[starts], axis=0), np.diff(starts), axis=0)

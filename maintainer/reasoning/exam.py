@@ -1,4 +1,4 @@
-"""Putting problems with known solutions to any subset of a solver's cases."""
+"""Scoring any subset of a solver's cases on problems whose solutions are known."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
-from maintainer.reasoning.consultation import Consultation
+from maintainer.reasoning.conclusions import Conclusions
 from maintainer.reasoning.retrieving import CachedRetrieval
 from maintainer.similarity.graph import Graph
 
@@ -38,13 +38,13 @@ class Exam:
         graphs = [Graph(index, problems.values, depth, apart=apart) for index in solver.indexes]
         self.graph, self._retrieval = graphs[0], CachedRetrieval(solver.cases, graphs)
 
-    def consult(self, among: Mask) -> Consultation:
+    def solve(self, among: Mask) -> Conclusions:
         """Answer as a base would that held only these cases, under the same measure."""
-        solver = self.solver.taught_by(among)
-        return solver.consult(self.problems.values, among=among, retrieval=self._retrieval)
+        solver = self.solver.trained_on(among)
+        return solver.solve(self.problems.values, among=among, retrieval=self._retrieval)
 
     def marks(self, among: Mask) -> Marks:
-        found, adapter = self.consult(among), self.solver.adapter
+        found, adapter = self.solve(among), self.solver.adapter
         solved = np.asarray(found.labels == self.problems.labels)
         if not (adapter and found.adapted):
             return Marks(found.labels, solved, None)

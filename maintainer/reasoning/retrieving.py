@@ -12,7 +12,7 @@ WITHIN, ACROSS = 0, -1  # places among the indexes: for one class or all, and fo
 
 
 class Retrieval:
-    """Searches the indexes."""
+    """Searches the indexes for one batch of queries."""
 
     def __init__(self, cases: Cases, indexes: tuple[Index, ...], queries: Floats) -> None:
         self.cases, self.indexes, self.queries = cases, indexes, queries

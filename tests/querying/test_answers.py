@@ -11,16 +11,10 @@ from maintainer import Workspace, formats
 from maintainer.cases import Feature
 from maintainer.config import Definition, Reading
 from maintainer.errors import InputError
-from maintainer.workflow.queries.posing import Poser
+from maintainer.workflow.queries.parsing import QueryParser
 
 TYPED = 'label = "dx"\nid = "id"\ncolumns = {age = "number", sex = "category", seen = "date"}\n'
 RULED = 'label = "dx"\ncolumns = {x = "number", y = "number"}\nreasoner = {kind = "rules"}\n'
-DOSED = """
-label = "dx"
-columns = {sugar = "number", dose = "number", new = "number", after = "number"}
-solution = {columns = ["new"], current = ["dose"], tolerance = 1}
-outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
-"""
 FEW = [
     dict(zip(["id", "age", "sex", "seen", "dx"], row.split(","), strict=True))
     for row in (
@@ -83,17 +77,17 @@ def test_values_are_read_as_files_are_and_faults_are_named(base, tmp_path):
 def test_the_quick_reading_of_one_query_is_that_of_a_file(case, decimal):
     columns = {"age": "number", "sex": "category", "seen": "date"}
     features = [Feature("age"), Feature("seen", is_date=True), Feature("sex", ("1", "f"))]
-    poser = Poser(
+    parser = QueryParser(
         [*columns], Definition(label="dx", columns=columns, missing={"age": ("9",)}), features
     )
     reading = Reading(decimal=decimal)
     try:
-        [filed] = poser.many(formats.read_records([case], reading=reading))
+        filed = parser.many(formats.read_records([case], reading=reading))
     except InputError:
         with pytest.raises(InputError):
-            poser.one(case, reading)
+            parser.one(case, reading)
     else:
-        np.testing.assert_array_equal(poser.one(case, reading).values, filed.values)
+        np.testing.assert_array_equal(parser.one(case, reading).values, filed.values)
 
 
 def test_an_unseen_category_is_a_mismatch_with_a_note(base):
@@ -218,19 +212,56 @@ def test_an_answer_by_rules_says_what_the_rule_lacked_or_ignored(base):
     assert "no effect on the rule" in workspace.query("b", {"x": 30}, where="x below 5").notes[0]
 
 
-def test_amounts_from_far_cases_or_past_all_stored_ones_are_warned_of(base):
+@pytest.mark.parametrize("kind", ["taxonomy", "rules"])
+def test_no_neighbour_counts_unless_neighbours_vote(imported, kind):
+    edit_definition(imported, reasoner={"kind": kind})
+    answer = imported.query("clinic", {"temp": 40.4})
+    assert (answer.solution, {one.counts for one in answer.neighbours}) == ("flu", {False})
+
+
+def test_no_plan_changes_the_class_or_the_support_that_stored_rules_give(base):
+    cases = [{"x": n, "y": 0, "dx": "ab"[n >= 30 and n % 7 > 0]} for n in range(60)]
+    workspace = base(cases, RULED + 'policy = "enn"\nrules = {depth = 1}')
+    workspace.learn_rules("b")
+    before = workspace.query("b", {"x": 50, "y": 0})
+    workspace.approve(workspace.scan()[0].plan, override="To see what it changes.")
+    after = workspace.query("b", {"x": 50, "y": 0})
+    assert after.revision > before.revision
+    assert (after.solution, after.support) == (before.solution, before.support)
+    edit_definition(workspace, "b", rules={"depth": 2})
+    assert "chosen under other settings" in workspace.query("b", {"x": 50, "y": 0}).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "subjects"),
+    [
+        ({"reasoner": {"k": 2}, "similarity": {"weights": {"notes": 2}}}, "others"),
+        ({"reasoner": {"kind": "taxonomy"}}, "same"),
+        ({"reasoner": {"kind": "rules"}}, "all"),
+    ],
+)
+def test_a_list_of_queries_gets_the_answers_that_each_does_alone(diary, settings, subjects):
+    edit_definition(diary, "b", **settings)
     cases = [
-        {"sugar": n, "dose": 10, "new": 14 - n % 2, "after": 7 if n < 5 else 12, "dx": "a"}
-        for n in range(40)
+        {"patient": patient, "sugar": sugar, "dose": dose, "notes": notes}
+        for sugar, dose, notes in (
+            (9, 10, None),
+            (None, None, "thirsty"),
+            (90, 20, "no complaints"),
+            (None, 10, "feels well"),
+        )
+        for patient in ("Ann", "Bob", "Cy")
     ]
-    workspace = base(cases, DOSED)
-    sound, far, past = (
-        workspace.query("b", {"sugar": sugar, "dose": dose})
-        for sugar, dose in ((2, 10), (38, 10), (2, 100))
-    )
-    assert (sound.far, sound.notes) == (False, [])
-    assert (far.far, "turned out well" in far.notes[0]) == (True, True)
-    assert (past.amounts, "outside the range" in past.notes[0]) == ({"new": 104}, True)
+    together = diary.query_all("b", cases, subjects=subjects)
+    alone = [diary.query("b", case, subjects=subjects) for case in cases]
+    assert [replace(one, ticket="") for one in together] == [
+        replace(one, ticket="") for one in alone
+    ]
+
+
+def test_a_query_that_cannot_be_answered_is_named_by_its_place(imported):
+    with pytest.raises(InputError, match="case 2: The query gives no value"):
+        imported.query_all("clinic", [{"temp": 37}, {"temp": None}])
 
 
 def test_retired_artificial_cases_leave_the_measure_as_the_scan_had_it(imported):

@@ -130,7 +130,7 @@ def test_an_erased_case_leaves_the_memory_of_an_idle_workspace(imported, monkeyp
     monkeypatch.setattr(desk, "WATCH_SECONDS", 0.05)
     idle = Workspace(imported.folder)
     erased = nearest(idle, 37)
-    held = [weakref.ref(desk.served_now(one.context, "clinic").stock) for one in (imported, idle)]
+    held = [weakref.ref(desk.served_now(one.context, "clinic").loaded) for one in (imported, idle)]
     imported.erase("clinic", erased.id)
     assert held[0]() is None
     deadline = time.monotonic() + 20

@@ -23,17 +23,17 @@ def reasoner_of(k=1, **taxonomy):
 
 
 def guided(cases, **given):
-    return Reasoner.of(ScanSettings(reasoner=reasoner_of(**given))).fit(cases)
+    return Reasoner(ScanSettings(reasoner=reasoner_of(**given))).fit(cases)
 
 
 def test_the_m_estimate_blends_a_prior_with_the_counts():
     priors = {"a": {"f0": {"shares": {"q": 0.7}}}}
 
-    found = guided(SIGNS, m=6, priors=priors).consult(Q)
+    found = guided(SIGNS, m=6, priors=priors).solve(Q)
 
     a, b = (6 * 0.7 + 1) / (6 + 4), (6 * 0.25 + 2) / (6 + 4)
     assert found.support[0] == pytest.approx([a / (a + b), b / (a + b)])
-    assert (found.labels[0], guided(SIGNS, m=6).consult(Q).labels[0]) == (0, 1)
+    assert (found.labels[0], guided(SIGNS, m=6).solve(Q).labels[0]) == (0, 1)
 
 
 def test_without_priors_it_is_scikit_learns_naive_bayes():
@@ -42,7 +42,7 @@ def test_without_priors_it_is_scikit_learns_naive_bayes():
 
     theirs = CategoricalNB(alpha=0.5).fit(cases.values, cases.labels).predict_proba(cases.values)
 
-    assert guided(cases, m=2).consult(cases.values).support == pytest.approx(theirs)
+    assert guided(cases, m=2).solve(cases.values).support == pytest.approx(theirs)
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
@@ -63,20 +63,21 @@ def test_a_class_takes_its_familys_prior_unless_it_has_its_own():
     inherited = guided(SIGNS, tree=tree, priors={"all": expects_p, "some": expects_s})
     own = guided(SIGNS, tree=tree, priors={"all": expects_s, "b": expects_p})
 
-    assert inherited.consult(S).support[0, 1] > 0.9
-    assert own.consult(S).support[0, 0] > 0.9
+    assert inherited.solve(S).support[0, 1] > 0.9
+    assert own.solve(S).support[0, 0] > 0.9
 
 
 def test_a_missing_or_unseen_value_says_nothing():
-    found = guided(SIGNS).consult(np.array([[np.nan], [9]]))
+    found = guided(SIGNS).solve(np.array([[np.nan], [9]]))
 
     assert found.support.tolist() == [[0.5, 0.5]] * 2
+    assert guided(SIGNS).tied_rivals(found).tolist() == [1, 1]
 
 
 def test_one_class_is_searched_by_heom_and_several_by_hvdm():
     cases = mixed(120, gap=1)
 
-    found = guided(cases, k=3, most_classes=2).consult(cases.values)
+    found = guided(cases, k=3, most_classes=2).solve(cases.values)
 
     assert set(found.searched.sum(axis=1)) == {1, 2}
     indexes = [measure_of(Similarity(measure=name)).fit(cases) for name in ("heom", "hvdm")]
@@ -89,7 +90,7 @@ def test_one_class_is_searched_by_heom_and_several_by_hvdm():
 
 
 def test_a_filter_narrows_the_search_but_not_the_diagnosis():
-    found = guided(SIGNS).consult(P, among=SIGNS.labels == 1)
+    found = guided(SIGNS).solve(P, among=SIGNS.labels == 1)
 
     assert found.labels[0] == 0
     assert found.searched.tolist() == [[False, True]]

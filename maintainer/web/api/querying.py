@@ -45,7 +45,7 @@ class Queries(_Options):
     cases: list[dict[str, Any]]
 
 
-class Verdict(_Body):
+class Confirmation(_Body):
     """Confirms an answer, unless `solution` or an amount in `values` corrects it."""
 
     ticket: str
@@ -91,8 +91,10 @@ def query_all(
     return visit.workspace.query_all(name, body.cases, **body.of(visit))
 
 
-@router.post("/{name}/confirm", openapi_extra=_described(Verdict))
+@router.post("/{name}/confirm", openapi_extra=_described(Confirmation))
 @also_for("client")
-def confirm(visit: Visiting, name: str, body: Annotated[Verdict, _reading(Verdict)]) -> Confirmed:
+def confirm(
+    visit: Visiting, name: str, body: Annotated[Confirmation, _reading(Confirmation)]
+) -> Confirmed:
     """Retain an answered query as a solved case. A retry adds nothing."""
     return visit.workspace.confirm(name, **dict(body))

@@ -10,14 +10,19 @@ from maintainer.config import Reading
 from maintainer.files import File
 from maintainer.workflow.commands.cases import Where, as_conditions
 from maintainer.workflow.context import Context
-from maintainer.workflow.queries.answers import VISITS, Answer, Asking, Confirmed, Subjects
+from maintainer.workflow.queries.answers import (
+    VISITS,
+    Answer,
+    Case,
+    Confirmed,
+    QueryOptions,
+    Subjects,
+)
 
 if TYPE_CHECKING:
     from maintainer.plan.assessment import Assessment
     from maintainer.similarity.agreement import Agreement
     from maintainer.workflow.queries.measuring import NetworkFile
-
-Case = Mapping[str, object]
 
 
 class QueryCommands:
@@ -44,10 +49,10 @@ class QueryCommands:
         `where`, `retired` and `subjects` choose who may answer. `visits` is how many of each
         neighbour's visits to show on either side. Without `record`, scans learn nothing of it.
         """
-        from maintainer.workflow.queries.asking import ask
+        from maintainer.workflow.queries.querying import query
 
-        asking = Asking(k, as_conditions(where), retired, subjects, visits)
-        return ask(self.context, name, case, asking, reading, record)
+        options = QueryOptions(k, as_conditions(where), retired, subjects, visits)
+        return query(self.context, name, case, options, reading, record)
 
     def query_all(
         self,
@@ -63,11 +68,11 @@ class QueryCommands:
         record: bool = True,
     ) -> list[Answer]:
         """Answer a file or list of queries as `query` does, all from one revision."""
-        from maintainer.workflow.queries.asking import ask_all
+        from maintainer.workflow.queries.querying import query_all
 
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
-        asking = Asking(k, as_conditions(where), retired, subjects, visits)
-        return ask_all(self.context, name, source, asking, reading, record)
+        options = QueryOptions(k, as_conditions(where), retired, subjects, visits)
+        return query_all(self.context, name, source, options, reading, record)
 
     def confirm(
         self,

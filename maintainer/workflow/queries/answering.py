@@ -1,244 +1,171 @@
-"""Putting one typed query to a served base, and wording what its reasoner found."""
+"""Turning what the reasoner found for a batch of queries into answers."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from maintainer import formats
-from maintainer.arrays import Floats, Ints, Mask
-from maintainer.cases import NO_SUBJECT, UNLABELLED
-from maintainer.errors import InputError
-from maintainer.reasoning import Consultation, Solver
-from maintainer.similarity import NO_ROW, Neighbours
-from maintainer.workflow.queries import answers, doubts
-from maintainer.workflow.queries.answers import Answer, Asking, ShownCase
-from maintainer.workflow.queries.posing import Problem
+from maintainer.arrays import Floats
+from maintainer.cases import UNLABELLED
+from maintainer.workflow.queries.answers import Answer, Donor, Neighbour, RelatedCase, ShownCase
+from maintainer.workflow.queries.batch import QueryBatch
+from maintainer.workflow.queries.doubts import Withheld, doubts_about
 from maintainer.workflow.queries.served import Served
 from maintainer.workflow.queries.tickets import Ticket
 
-FAR = "The query is far from every stored case, so the answer may not hold. Check its values."
-FAR_DONORS = "No case near the query is known to have turned out well, so the amounts may not hold."
-_UNSEEN = NO_SUBJECT - 1
+_ONLY_TEXT = "The query gives only text, so it finds related histories and no solution."
 _FARTHEST = 1e150  # a query may lie so far out that its distance overflows, which JSON cannot say
+_SHARE_DIGITS = 6
+
+Fields = dict[str, Any]  # some of those of an `Answer`
 
 
-def answer(served: Served, problem: Problem, asking: Asking) -> tuple[Answer, Ticket]:
-    """Return the answer, and its ticket as a value."""
-    return _Inquiry(served, problem, asking).answer()
+class AnswerBuilder:
+    """Builds the answers to one request, and looks each stored case up only once."""
 
+    def __init__(self, served: Served) -> None:
+        self._served, self._loaded = served, served.loaded
+        self._cases: dict[int, ShownCase] = {}
+        self._histories: dict[int, list[int]] = {}
 
-@dataclass(eq=False)
-class _Inquiry:
-    served: Served
-    problem: Problem
-    asking: Asking
-
-    def __post_init__(self) -> None:
-        self.stock, self.definition = self.served.stock, self.served.stock.definition
-        self.features, self.query = self.stock.cases.features, self.problem.values[None].copy()
-        self.texts = {}
-        for place, feature in enumerate(self.features):
-            if feature.is_text and feature.name in self.problem.keys:
-                self.query[0, place], self.texts[feature.name] = (
-                    0,
-                    [self.problem.keys[feature.name]],
-                )
-        self.known = ~np.isnan(self.query[0])
-        self.shown = self.asking.k or max(self.definition.reasoner.k, answers.SHOWN)
-        self.allowed = self._allowed()
-        self.doubts: list[str] = []
-        self.far_note = FAR
-
-    def answer(self) -> tuple[Answer, Ticket]:
-        name, related = self.served.head.base.name, self._related()
-        parts: dict[str, Any] = {"solution": None, "support": {}, "neighbours": [], "far": False}
-        rows: list[int] = []
-        if self.known.any():
-            parts, rows = self._consulted()
-        elif not related:
-            raise InputError(f"The query gives no value that the cases of {name} are compared by.")
+    def build(self, batch: QueryBatch, query: int) -> tuple[Answer, Ticket]:
+        """Return one query's answer, and its ticket as a value."""
+        served = self._served
+        fields, used = self._solved(batch, query) if batch.known[query].any() else _unsolved()
+        fields["notes"] += filter(None, (served.fault, *served.notes))
+        if count := np.count_nonzero(self._loaded.artificial[used]):
+            note = f"Artificial cases, which rules labelled, behind this answer: {count}."
+            fields["notes"].append(note)
         ticket = Ticket(
-            base=name,
-            cells=self.problem.cells,
-            solution=parts["solution"],
-            amounts=parts.get("amounts", {}),
-            cases=self.stock.cases.numbers[rows].tolist(),
+            base=served.head.base.name,
+            cells={name: cells[query] for name, cells in batch.queries.cells.items()},
+            solution=fields["solution"],
+            amounts=fields.get("amounts", {}),
+            cases=self._loaded.cases.numbers[used].tolist(),
         )
-        return Answer(
-            base=name,
-            revision=self.served.head.revision.number,
-            simulated=self.definition.simulated,
-            notes=[*self._notes(parts, rows)],
-            related=related,
-            ticket=ticket.written(),
-            **parts,
-        ), ticket
+        answer = Answer(
+            base=ticket.base,
+            revision=served.head.revision.number,
+            simulated=self._loaded.definition.simulated,
+            related=self._related(batch, query),
+            ticket=ticket.encode(),
+            **fields,
+        )
+        return answer, ticket
 
-    def _consulted(self) -> tuple[dict[str, Any], list[int]]:
-        """Return the answer's fields, and the rows that it rests on."""
-        whole = self.served.whole if self.asking.retired else self.served.standing
-        solver, among = self._view(whole, self.problem.asked), self._among(whole)
-        found = solver.consult(self.query, among=among)
-        is_same = self.shown == solver.k
-        listed = found if is_same else solver.consult(self.query, among=among, k=self.shown)
-        classes, label, counted = (
-            solver.cases.classes,
-            found.labels[0],
-            self._rows(found.neighbours),
-        )
-        parts: dict[str, Any] = {
-            "solution": None if label == UNLABELLED else classes[label],
-            "support": _largest_first(classes, found.support[0], found.support[0] > 0),
-            "neighbours": self._neighbours(listed, len(counted)),
-            "far": self._is_far(found),
+    def _solved(self, batch: QueryBatch, query: int) -> tuple[Fields, list[int]]:
+        """Return the answer's fields, and the rows to record as used."""
+        found, solver = batch.found, batch.solver
+        notes, withheld = doubts_about(batch, query)
+        rows, is_given = batch.rows_of(found.neighbours, query), withheld < Withheld.SOLUTION
+        used = rows[: solver.k] if is_given else []
+        label, classes = found.labels[query], solver.cases.classes
+        [support] = _largest_first(classes, found.support[query, None])
+        voters = len(used) if solver.is_by_vote else 0
+        fields = self._reasons(batch, query) | {
+            "solution": classes[label] if is_given and label != UNLABELLED else None,
+            "support": {name: share for name, share in support.items() if share and is_given},
+            "neighbours": self._neighbours(batch, query, rows[: batch.listed], voters),
+            "far": bool(batch.far[query] or batch.far_from_donors[query]),
+            "notes": notes,
         }
-        if found.searched is not None:
-            parts["searched"] = [classes[code] for code in np.flatnonzero(found.searched[0])]
-        if solver.ruler and found.rules is not None and found.rules[0]:
-            parts["rule"] = solver.ruler.rules.worded(int(found.rules[0]))
-            parts["rules_version"] = self.served.rules_version
-            self.doubts += doubts.of_rule(solver, int(found.rules[0]), self.known, self.allowed)
-        if solver.bayes or solver.ruler:
-            self.doubts += doubts.of_twins(self.stock, self.query[0], label, self._searchable())
         if found.adapted:
-            parts |= self._amounts(found)
-            self.doubts += doubts.of_amounts(solver, parts["amounts"])
-            if not parts["far"] and self._are_donors_far(found.adapted.donors):
-                parts["far"], self.far_note = True, FAR_DONORS
-            counted = [*dict.fromkeys(counted + self._rows(found.adapted.donors))]
-        return parts, counted
+            donors = batch.rows_of(found.adapted.donors, query)
+            fields |= self._amounts(batch, query, donors, withheld == Withheld.NOTHING)
+            if withheld == Withheld.NOTHING:
+                used = [*dict.fromkeys(used + donors)]
+        return fields, used
 
-    def _view(self, solver: Solver, asked: Mask) -> Solver:
-        return solver.for_queries(None if asked.all() else asked, self.texts)
+    def _reasons(self, batch: QueryBatch, query: int) -> Fields:
+        found, solver = batch.found, batch.solver
+        if found.searched is not None:
+            codes = np.flatnonzero(found.searched[query])
+            return {"searched": [solver.cases.classes[code] for code in codes]}
+        if solver.by_rules and found.rules is not None and (number := int(found.rules[query])):
+            rule = solver.by_rules.rules.worded(number)
+            return {"rule": rule, "rules_version": self._served.rules_version}
+        return {}
 
-    def _allowed(self) -> Mask | None:
-        """Return the rows that the filters and the choice of subjects leave, if there are any."""
-        where = [formats.parse_condition(c) if isinstance(c, str) else c for c in self.asking.where]
-        met = self.stock.meeting(where) if where else None
-        if self.asking.subjects == "all":
-            return met
-        if not (column := self.definition.subject):
-            raise InputError(f"{self.served.head.base.name} has no subject column to search by.")
-        if column not in self.problem.keys:
-            raise InputError(f"To search by subject, give the query's {column}.")
-        own = self.stock.cases.subjects == self.stock.subjects.get(
-            self.problem.keys[column], _UNSEEN
-        )
-        chosen: Mask = own if self.asking.subjects == "same" else ~own
-        return chosen if met is None else chosen & met
-
-    def _among(self, solver: Solver) -> Mask | None:
-        # The standing indexes hold no retired case, but a taxonomy counts who is there to search.
-        allowed = self._searchable() if solver.bayes else self.allowed
-        return None if allowed is None else allowed[self.stock.labelled]
-
-    def _searchable(self) -> Mask | None:
-        if self.asking.retired:
-            return self.allowed
-        return self.stock.active if self.allowed is None else self.stock.active & self.allowed
-
-    def _rows(self, near: Neighbours) -> list[int]:
-        return list(self.stock.labelled[near.rows[0][near.rows[0] != NO_ROW]].tolist())
-
-    def _neighbours(self, found: Consultation, counted: int) -> list[answers.Neighbour]:
-        names, shares = [feature.name for feature in self.features], found.shares(0)
-        distances = found.neighbours.distances[0].clip(max=_FARTHEST).tolist()
+    def _neighbours(
+        self, batch: QueryBatch, query: int, rows: list[int], voters: int
+    ) -> list[Neighbour]:
+        asked = batch.queries.asked
+        shares = _largest_first(batch.asked_names, batch.found.shares(query)[: len(rows), asked])
+        distances = np.minimum(batch.found.neighbours.distances[query], _FARTHEST).tolist()
         return [
-            answers.Neighbour(
-                *self.stock.described(row),
-                distances[place],
-                _largest_first(names, shares[place], self.problem.asked),
-                place < counted,
-                *self._visits(row),
+            Neighbour(
+                **self._case(row),
+                distance=distances[place],
+                shares=shares[place],
+                counts=place < voters,
+                **self._visits(row, batch.options.visits),
             )
-            for place, row in enumerate(self._rows(found.neighbours))
+            for place, row in enumerate(rows)
         ]
 
-    def _visits(self, row: int) -> tuple[list[ShownCase], list[ShownCase]]:
-        if not (self.definition.subject and (count := self.asking.visits)):
-            return [], []
-        history = self.stock.cases.history(row).tolist()
+    def _visits(self, row: int, count: int) -> Fields:
+        if not (self._loaded.definition.subject and count):
+            return {"before": [], "after": []}
+        if row not in self._histories:
+            history = self._loaded.cases.history(row).tolist()
+            self._histories |= dict.fromkeys(history, history)
+        history = self._histories[row]
         own = history.index(row)
-        sides = history[max(own - count, 0) : own], history[own + 1 : own + 1 + count]
-        before, after = ([ShownCase(*self.stock.described(one)) for one in side] for side in sides)
-        return before, after
+        before, after = history[max(own - count, 0) : own], history[own + 1 : own + 1 + count]
+        return {
+            "before": [ShownCase(**self._case(visit)) for visit in before],
+            "after": [ShownCase(**self._case(visit)) for visit in after],
+        }
 
-    def _amounts(self, found: Consultation) -> dict[str, Any]:
-        adapted, solution = found.adapted, self.definition.solution
+    def _amounts(self, batch: QueryBatch, query: int, donors: list[int], is_given: bool) -> Fields:
+        adapted, solution = batch.found.adapted, self._loaded.definition.solution
         assert adapted is not None
         assert solution is not None
         # Digits past a hundredth of the tolerance would be retained as if someone had chosen them.
         digits = [2 - math.floor(math.log10(tolerance)) for tolerance in solution.tolerances]
 
         def named(values: Floats) -> dict[str, float | None]:
-            own = zip(solution.columns, values.tolist(), digits, strict=True)
-            return {name: round(v, d) + 0.0 if math.isfinite(v) else None for name, v, d in own}
+            return {
+                name: round(value, own) + 0.0 if is_given and math.isfinite(value) else None
+                for name, value, own in zip(solution.columns, values.tolist(), digits, strict=True)
+            }
 
-        distances = adapted.donors.distances[0].clip(max=_FARTHEST).tolist()
-        donors = zip(self._rows(adapted.donors), distances, adapted.weights[0], strict=False)
+        distances = np.minimum(adapted.donors.distances[query], _FARTHEST).tolist()
+        weights = adapted.weights[query].tolist()
         return {
-            "amounts": named(adapted.values[0]),
-            "changes": {} if adapted.changes is None else named(adapted.changes[0]),
-            "donors": [answers.Donor(*self.stock.described(r), d, float(w)) for r, d, w in donors],
+            "amounts": named(adapted.values[query]),
+            "changes": {} if adapted.changes is None else named(adapted.changes[query]),
+            "donors": [
+                Donor(**self._case(row), distance=distances[place], weight=weights[place])
+                for place, row in enumerate(donors)
+            ],
         }
 
-    def _related(self) -> dict[str, list[answers.Related]]:
-        found = {}
-        for name in self.served.poser.texts:
-            if text := self.problem.keys.get(name):
-                rows, cosines = self.served.histories(name).related(
-                    text, self.shown, self._searchable()
-                )
+    def _related(self, batch: QueryBatch, query: int) -> dict[str, list[RelatedCase]]:
+        related = {}
+        for name, texts in batch.queries.texts.items():
+            if text := texts[query]:
+                histories = self._served.histories(name)
+                rows, cosines = histories.related(text, batch.listed, batch.searchable)
                 pairs = zip(rows.tolist(), cosines.tolist(), strict=True)
-                found[name] = [answers.Related(*self.stock.described(r), c) for r, c in pairs]
-        return found
+                related[name] = [RelatedCase(**self._case(row), cosine=c) for row, c in pairs]
+        return related
 
-    def _is_far(self, found: Consultation) -> bool:
-        """Judge by the known values and by all the cases, whichever of them were searched."""
-        try:
-            limit = self.served.far_limit(self.known)
-        except InputError:  # no known value has any weight
-            return True
-        is_whole = self.known.sum() == self.problem.asked.sum() and not found.is_across(0)
-        if is_whole and found.neighbours.distances[0, 0] <= limit:
-            return False
-        index = self._view(self.served.whole, self.known).index
-        return bool(index.nearest(self.query, 1).distances[0, 0] > limit)
-
-    def _are_donors_far(self, donors: Neighbours) -> bool:
-        """Near cases lend nothing unless they turned out well. Retired ones vouch for others."""
-        whole = self._view(self.served.whole, self.known)
-        if not (whole.adapter and self._rows(donors)):
-            return False
-        among = whole.adapter.is_donor
-        if self.allowed is not None:
-            among = among & self.allowed[self.stock.labelled]
-        nearest = whole.index.nearest(self.query, 1, among=among).distances[0, 0]
-        return bool(nearest > self.served.far_limit(self.known))
-
-    def _notes(self, parts: dict[str, Any], rows: list[int]) -> Iterator[str]:
-        yield from [self.far_note] * parts["far"]
-        yield from self.doubts
-        yield from filter(None, (self.served.fault, *self.served.notes, *self.problem.notes))
-        if not self.known.any():
-            yield "The query gives only text, so it finds related histories and no solution."
-        elif not parts["neighbours"]:
-            yield "No labelled case is left to search."
-        elif not self.problem.asked.all():
-            asked = f"{self.problem.asked.sum()} of {len(self.features)} features"
-            yield f"Compared on {asked}. The measured accuracy holds only for whole queries."
-        if count := int(self.stock.artificial[rows].sum()):
-            yield f"Artificial cases, which rules labelled, behind this answer: {count}."
-        if None in parts.get("amounts", {}).values():
-            yield "An amount needs its current value, and a case that turned out well."
+    def _case(self, row: int) -> Fields:
+        """Return the fields of a `ShownCase`. No two share their values."""
+        if (case := self._cases.get(row)) is None:
+            case = self._cases[row] = self._loaded.shown(row)
+        return vars(case) | {"values": case.values.copy()}
 
 
-def _largest_first(names: Any, shares: Floats, among: Mask) -> dict[str, float]:
-    places: Ints = np.flatnonzero(among)
-    places = places[np.argsort(-shares[places], kind="stable")]
-    return dict(
-        zip(map(names.__getitem__, places.tolist()), shares[places].round(6).tolist(), strict=True)
-    )
+def _unsolved() -> tuple[Fields, list[int]]:
+    fields: Fields = {"solution": None, "support": {}, "neighbours": [], "far": False}
+    return fields | {"notes": [_ONLY_TEXT]}, []
+
+
+def _largest_first(names: Sequence[str], shares: Floats) -> list[dict[str, float]]:
+    """Name the shares in each row."""
+    orders = np.argsort(-shares, axis=1, kind="stable").tolist()
+    rows = shares.round(_SHARE_DIGITS).tolist()
+    return [{names[j]: row[j] for j in order} for row, order in zip(rows, orders, strict=True)]

@@ -1,6 +1,6 @@
 """What a query takes and returns. `--json` and the API print these, field for field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Literal
@@ -8,15 +8,16 @@ from typing import Literal
 from maintainer.config import Condition
 from maintainer.errors import InputError, LimitError, unknown
 
+Case = Mapping[str, object]
 Subjects = Literal["all", "same", "others"]
-Verdict = Literal["accepted", "corrected"]
+AnswerVerdict = Literal["accepted", "corrected"]
 SHOWN = 5
 MOST_SHOWN = 1000
 VISITS = 2
 
 
 @dataclass(frozen=True)
-class Asking:
+class QueryOptions:
     """Which cases may answer, and how much to show. `k` does not change who votes."""
 
     k: int | None = None
@@ -54,7 +55,7 @@ class Neighbour(ShownCase):
 
     distance: float
     shares: dict[str, float]  # of the distance, by feature, largest first
-    counts: bool  # among the reasoner's own k
+    counts: bool  # it voted on the proposed class
     before: list[ShownCase]
     after: list[ShownCase]
 
@@ -68,7 +69,7 @@ class Donor(ShownCase):
 
 
 @dataclass(frozen=True)
-class Related(ShownCase):
+class RelatedCase(ShownCase):
     """A case whose text shares terms with the query's."""
 
     cosine: float
@@ -80,7 +81,7 @@ class Answer:
 
     base: str
     revision: int
-    solution: str | None  # the class
+    solution: str | None  # the class, or None where the notes say why not
     support: dict[str, float]  # by class, largest first
     neighbours: list[Neighbour]
     far: bool
@@ -92,7 +93,7 @@ class Answer:
     searched: list[str] = field(default_factory=list)  # the classes that a taxonomy picked
     rule: str | None = None
     rules_version: int | None = None  # None where the rules were learned for lack of stored ones
-    related: dict[str, list[Related]] = field(default_factory=dict)  # by text column
+    related: dict[str, list[RelatedCase]] = field(default_factory=dict)  # by text column
     ticket: str  # for `confirm`; it holds the query's values
 
     @property
@@ -113,5 +114,5 @@ class Confirmed:
     active: int
     id: str
     solution: str
-    verdict: Verdict
+    verdict: AnswerVerdict
     notes: list[str]

@@ -21,8 +21,8 @@ from maintainer.workflow.bases.revisions import Head, changing
 from maintainer.workflow.cases.admitting import admitted
 from maintainer.workflow.cases.retaining import read_for, retain_file
 from maintainer.workflow.context import Context
-from maintainer.workflow.queries.answers import Confirmed, Verdict
-from maintainer.workflow.queries.posing import PLAIN_NUMBER
+from maintainer.workflow.queries.answers import AnswerVerdict, Confirmed
+from maintainer.workflow.queries.parsing import PLAIN_NUMBER
 from maintainer.workflow.queries.tickets import Ticket
 from maintainer.workflow.results import Changed
 
@@ -30,14 +30,14 @@ from maintainer.workflow.results import Changed
 def confirm(
     context: Context,
     name: str,
-    written: str,
+    encoded: str,
     solution: str | None,
     values: Mapping[str, object],
     reason: str,
 ) -> Confirmed:
     """Retain a query with the proposed solution, or with the one given. A retry adds nothing."""
     context.base(name)
-    ticket = Ticket.read(written, name)
+    ticket = Ticket.decode(encoded, name)
     key = hashlib.sha256(f"query {ticket.query}".encode()).hexdigest()
     with context.logging_refusals("confirm", name), changing(context, name) as head:
         definition = respelled(head.definition, columns := json.loads(head.base.columns))
@@ -47,7 +47,7 @@ def confirm(
         if not (classes := class_codes(table.columns[definition.label], definition)[1]):
             raise InputError("There is no solution to confirm. Give the right one.")
         is_right = _agrees(ticket, classes[0], table, definition)
-        verdict: Verdict = "accepted" if is_right else "corrected"
+        verdict: AnswerVerdict = "accepted" if is_right else "corrected"
         done = _retained_once(context, head, file, reason, key)
         number, case_id = _retained_as(context, head, key, table)
         use = uses.Use(ticket.query, ticket.cases, verdict, number)
@@ -102,14 +102,14 @@ def _is_number(name: str, text: str, definition: Definition) -> bool:
 
 
 def _agrees(ticket: Ticket, label: str, table: formats.CaseTable, definition: Definition) -> bool:
-    """Tell whether the class is the proposed one, and each amount within its tolerance."""
+    """Tell whether the class is the proposed one, and each proposed amount within its tolerance."""
     proposed, final = keys_of([ticket.solution or "", label], definition.label in definition.exact)
     if proposed != final or not (solution := definition.solution):
         return proposed == final
     given = np.hstack([quantity_values(table, n, "number", definition) for n in solution.columns])
     offered = np.array([ticket.amounts.get(name) for name in solution.columns], float)
     is_near = np.abs(given - offered) <= np.multiply(solution.tolerances, 1 + SLACK)
-    return bool((is_near | np.isnan(given)).all())
+    return bool((is_near | np.isnan(given - offered)).all())
 
 
 def _retained_as(

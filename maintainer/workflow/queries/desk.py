@@ -27,64 +27,64 @@ Stamp = tuple[object, ...]
 
 
 @dataclass(eq=False)
-class _Place:
-    """One base's place in memory."""
+class _Slot:
+    """Holds one base's served revision."""
 
     base_id: int
     loading: threading.Lock = field(default_factory=threading.Lock)
     held: "tuple[Stamp, Served] | None" = None
 
 
-_places: WeakKeyDictionary[Store, dict[str, _Place]] = WeakKeyDictionary()
+_slots: WeakKeyDictionary[Store, dict[str, _Slot]] = WeakKeyDictionary()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_places.clear)  # their watchers stayed with the parent
+    os.register_at_fork(after_in_child=_slots.clear)  # their watchers stayed with the parent
 
 
 def served_now(context: Context, name: str) -> "Served":
     """Return a base as it stands. Queries that are under way keep the revision they began with."""
-    places = _places.setdefault(context.store, {})
-    if (place := places.get(name)) is None:
-        place = places.setdefault(name, new := _Place(context.base(name).id))
-        if place is new:
-            watch = (ref(context.store), ref(place))
+    slots = _slots.setdefault(context.store, {})
+    if (slot := slots.get(name)) is None:
+        slot = slots.setdefault(name, new := _Slot(context.base(name).id))
+        if slot is new:
+            watch = (ref(context.store), ref(slot))
             threading.Thread(target=_watch, args=watch, name="erasures", daemon=True).start()
-    if (held := place.held) and held[0] == _stamp(context, name, place):
+    if (held := slot.held) and held[0] == _stamp(context, name, slot):
         return held[1]
     from maintainer.workflow.queries.served import serve
 
-    with place.loading:
-        stamp, held = _stamp(context, name, place), place.held
+    with slot.loading:
+        stamp, held = _stamp(context, name, slot), slot.held
         if not (held and held[0] == stamp):
-            held = place.held = stamp, serve(context, name, held and held[1])
+            held = slot.held = stamp, serve(context, name, held and held[1])
         return held[1]
 
 
 def forget_served(store: Store, name: str) -> None:
     """Drop what this process holds of a base. Other processes notice within seconds."""
-    if place := _places.get(store, {}).get(name):
-        place.held = None
+    if slot := _slots.get(store, {}).get(name):
+        slot.held = None
 
 
-def _stamp(context: Context, name: str, place: _Place) -> Stamp:
+def _stamp(context: Context, name: str, slot: _Slot) -> Stamp:
     """Return what changes whenever an answer could."""
     with context.store.explaining_faults(), context.store.engine.connect() as connection:
-        latest = connection.execute(_LATEST, {"base": place.base_id}).one()
+        latest = connection.execute(_LATEST, {"base": slot.base_id}).one()
     with suppress(OSError):
         return *latest, context.layout.definition(name).read_bytes()
     return (*latest,)
 
 
-def _watch(store: ref[Store], place: ref[_Place]) -> None:
+def _watch(store: ref[Store], slot: ref[_Slot]) -> None:
     """Until the workspace is gone, see that no erased value waits in memory for a query."""
-    while _drop_if_erased(store(), place()):
+    while _drop_if_erased(store(), slot()):
         time.sleep(WATCH_SECONDS)
 
 
-def _drop_if_erased(store: Store | None, place: _Place | None) -> bool:
-    if store is None or place is None:
+def _drop_if_erased(store: Store | None, slot: _Slot | None) -> bool:
+    if store is None or slot is None:
         return False
-    if (held := place.held) and _may_be_erased(store, place.base_id, held[1].head.revision.number):
-        place.held = None
+    if (held := slot.held) and _may_be_erased(store, slot.base_id, held[1].head.revision.number):
+        slot.held = None
     return True
 
 

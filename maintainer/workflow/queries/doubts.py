@@ -1,49 +1,166 @@
-"""What an asker must know before relying on a proposed class or amount."""
+"""Reasons to doubt an answer. A grave one withholds its amounts, or its whole solution."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from difflib import get_close_matches
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from maintainer.arrays import Floats, Mask
-from maintainer.reasoning import Solver
-from maintainer.workflow.queries.stock import Stock
+from maintainer.cases import UNLABELLED
+from maintainer.formats.quantities import shown
+from maintainer.workflow.queries.batch import QueryBatch
+
+RANGE_SLACK = 0.1  # a number this share of the stored range past its end is still ordinary
+LEAST_CASES = 30  # fewer say too little about which values are plausible
+NAMED_VALUES = 3
 
 
-def of_rule(solver: Solver, number: int, known: Mask, allowed: Mask | None) -> Iterator[str]:
-    """A rule answers whatever the query lacks, and whichever cases are searched."""
-    from maintainer.rules.answering import column_of  # the package loads scikit-learn
-    from maintainer.rules.values import parts
-
-    assert solver.ruler is not None
-    rules, cases = solver.ruler.rules, solver.cases
-    questions = (rules.forks[parts(name)[1] - 1].question for name in rules.rule(number).sub_rules)
-    tested = dict.fromkeys(column_of(cases, question.column)[0] for question in questions)
-    if lacking := [one.name for one in tested if not known[cases.features.index(one)]]:
-        yield f"The rule tests {', '.join(lacking)}, for which the query has no value."
-    if allowed is not None:
-        yield "The filter chooses the cases that are listed, and has no effect on the rule."
+class Withheld(IntEnum):
+    NOTHING = 0
+    AMOUNTS = 1
+    SOLUTION = 2  # the class and the amounts
 
 
-def of_twins(stock: Stock, query: Floats, label: int, searchable: Mask | None) -> Iterator[str]:
-    """One corrected case seldom sways rules or a taxonomy, which may not even search its class."""
-    cases, rows = stock.cases, stock.labelled
-    rows = rows[cases.labels[rows] != label]
-    rows = rows if searchable is None else rows[searchable[rows]]
-    for column, feature in enumerate(cases.features):
-        if len(rows) and not feature.is_text:
-            own = cases.values[rows, column]
-            rows = rows[np.isnan(own) if np.isnan(query[column]) else own == query[column]]
-    if len(rows):
-        case_id, _, solution, *_ = stock.described(int(rows[0]))
-        yield f"Case {case_id} has the very values of the query, and the solution {solution}."
+class Doubt(NamedTuple):
+    note: str
+    withholds: Withheld = Withheld.NOTHING
 
 
-def of_amounts(solver: Solver, amounts: Mapping[str, float | None]) -> Iterator[str]:
-    """A change that is added to the query's own value can lead past all experience."""
-    assert solver.adapter is not None
-    assert solver.cases.solutions is not None
-    if solver.adapter.current is None:
+def doubts_about(batch: QueryBatch, query: int) -> tuple[list[str], Withheld]:
+    """Return the notes on one query's answer, and how much of the answer to withhold."""
+    checks = (_distance, _ranges, _categories, _tie, _rule, _twin, _amounts, _coverage)
+    doubts = [doubt for check in checks for doubt in check(batch, query)]
+    notes, levels = [doubt.note for doubt in doubts], [doubt.withholds for doubt in doubts]
+    gravest = max(levels, default=Withheld.NOTHING)
+    if gravest == Withheld.SOLUTION:
+        notes[levels.index(gravest)] += " No solution is proposed."
+    elif gravest == Withheld.AMOUNTS and batch.found.adapted:
+        notes[levels.index(gravest)] += " No amounts are proposed."
+    return notes, gravest
+
+
+def _distance(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    if batch.far[query]:
+        note = "The query is far from every stored case, so the answer may not hold."
+        yield Doubt(f"{note} Check its values.", Withheld.AMOUNTS)
+    elif batch.far_from_donors[query]:
+        yield Doubt("No case near the query is known to have turned out well.", Withheld.AMOUNTS)
+
+
+def _ranges(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """Numbers outside the stored ranges, which are often in another unit."""
+    if not len(outside := batch.beyond_ranges[query].nonzero()[0]):
         return
-    for (name, amount), stored in zip(amounts.items(), solver.cases.solutions.T, strict=True):
-        if amount is not None and not np.nanmin(stored) <= amount <= np.nanmax(stored):
-            yield f"The proposed {name} is outside the range of all stored cases. Check it."
+    cases, widths = batch.solver.cases, batch.beyond_ranges[query, outside]
+    values = batch.queries.values[query, outside]
+    lows, highs = (ends[outside] for ends in batch.served.value_ranges)
+    # Too small a unit lands far above the range. Too large a one lands near 0, so compare ratios.
+    with np.errstate(all="ignore"):
+        is_tiny = (values > 0) & (values < lows) & (lows / values > highs / lows)
+    is_implausible = is_tiny | ((widths > 1) & batch.far[query])
+    odd = np.flatnonzero(is_implausible | (widths > RANGE_SLACK))
+    for i in sorted(odd, key=lambda i: not is_implausible[i])[:NAMED_VALUES]:
+        is_grave = is_implausible[i] and len(cases) >= LEAST_CASES
+        yield Doubt(
+            f"{cases.features[outside[i]].name} is {values[i]:g}, but the stored cases have "
+            f"{lows[i]:g} to {highs[i]:g}. Check its unit.",
+            Withheld.SOLUTION if is_grave else Withheld.AMOUNTS,
+        )
+
+
+def _categories(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    for column in batch.queries.unseen[query].nonzero()[0]:
+        name = batch.solver.cases.features[column].name
+        text = shown(batch.queries.cells[name][query])
+        yield Doubt(f"No case has {name} {text}, so it is a mismatch.", Withheld.AMOUNTS)
+
+
+def _tie(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """A scan measures ties on whole queries. On a few values, an id would pick the class."""
+    if (rival := batch.rivals[query]) != UNLABELLED:
+        classes = batch.solver.cases.classes
+        yield Doubt(
+            f"{classes[batch.found.labels[query]]} and {classes[rival]} are tied, and only the "
+            "order of the cases' ids decides.",
+            Withheld.SOLUTION if _is_mostly_missing(batch, query) else Withheld.NOTHING,
+        )
+
+
+def _rule(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """A rule answers whatever the query lacks, and whichever cases are searched."""
+    by_rules, numbers = batch.solver.by_rules, batch.found.rules
+    if by_rules is None or numbers is None or not numbers[query]:
+        return
+    tested, unseen = by_rules.tested_by(int(numbers[query])), batch.queries.unseen[query]
+    if lacking := [j for j in tested if unseen[j] or not batch.known[query, j]]:
+        names = ", ".join(batch.solver.cases.features[j].name for j in lacking)
+        # A value that is given as missing, or is truly new, goes down the rules as in a scan.
+        guessed = sum(not batch.queries.asked[j] or _is_misspelt(batch, query, j) for j in lacking)
+        yield Doubt(
+            f"The rule tests {names}, for which the query has no known value.",
+            Withheld.SOLUTION if 2 * guessed > len(tested) else Withheld.NOTHING,
+        )
+    if batch.allowed is not None:
+        yield Doubt("The filter chooses the cases that are listed, and has no effect on the rule.")
+
+
+def _twin(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """One corrected case seldom sways rules or a taxonomy, which may not even search its class."""
+    if batch.solver.is_by_vote:
+        return
+    loaded, rows = batch.served.loaded, batch.twins[query]
+    if len(rows := rows[loaded.cases.labels[rows] != batch.found.labels[query]]):
+        case = loaded.shown(int(rows[0]))
+        yield Doubt(
+            f"Case {case.id} has the very values of the query, and the solution {case.solution}."
+        )
+
+
+def _amounts(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    adapted, solution = batch.found.adapted, batch.served.loaded.definition.solution
+    if adapted is None or solution is None:
+        return
+    if batch.served.calibration.is_no_change_better:
+        yield Doubt(
+            "On this base's own cases, the voted changes are further off than changing nothing. "
+            "`evaluate` gives the errors.",
+            Withheld.AMOUNTS,
+        )
+    # A change that is added to the query's own value can lead past every stored amount.
+    amounts, (lows, highs) = adapted.values[query], batch.served.amount_ranges
+    for column in np.flatnonzero(np.maximum(lows - amounts, amounts - highs) > solution.tolerances):
+        note = f"{solution.columns[column]} would be outside the range of all stored cases."
+        yield Doubt(note, Withheld.AMOUNTS)
+    if np.isnan(amounts).any():
+        yield Doubt("An amount needs its current value, and a case that turned out well.")
+
+
+def _coverage(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    asked = batch.queries.asked
+    if not batch.rows_of(batch.found.neighbours, query):
+        yield Doubt("No labelled case is left to search.")
+        return
+    if _is_mostly_missing(batch, query):
+        yield Doubt("The query has known values for under half of the features.", Withheld.AMOUNTS)
+    if not asked.all():
+        compared = f"Compared on {asked.sum()} of {len(asked)} features"
+        yield Doubt(f"{compared}. The measured accuracy holds only for whole queries.")
+
+
+def _is_misspelt(batch: QueryBatch, query: int, column: int) -> bool:
+    """Tell whether an unseen category is nearly, or begins like, a stored one: `male` for `m`."""
+    if not batch.queries.unseen[query, column]:
+        return False
+    feature = batch.solver.cases.features[column]
+    text, stored = (
+        batch.queries.cells[feature.name][query].strip().lower(),
+        feature.categories or (),
+    )
+    is_shortened = any(text.startswith(one) or one.startswith(text) for one in stored)
+    return is_shortened or bool(get_close_matches(text, stored, 1))
+
+
+def _is_mostly_missing(batch: QueryBatch, query: int) -> bool:
+    is_given = batch.known[query] & ~batch.queries.unseen[query]
+    return bool(2 * np.count_nonzero(is_given) < len(is_given))

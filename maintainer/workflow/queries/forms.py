@@ -10,7 +10,7 @@ LISTED_CHOICES = 200
 
 
 @dataclass(frozen=True)
-class Entry:
+class FormField:
     """One column to fill in."""
 
     name: str
@@ -26,7 +26,7 @@ class QueryForm:
     base: str
     description: str
     revision: int
-    asked: list[Entry]
+    asked: list[FormField]
     completing: list[str]  # the other columns, which only a retained case needs
     course: list[str]  # what to show of a visit
     classes: tuple[str, ...]
@@ -38,12 +38,12 @@ class QueryForm:
 def form_of(context: Context, name: str) -> QueryForm:
     """Describe the served revision. The columns stand in the base's order."""
     served = served_now(context, name)
-    definition, cases = served.stock.definition, served.stock.cases
+    definition, cases = served.loaded.definition, served.loaded.cases
     entries = {one.name: _entry(one, served.whole.index.scaling) for one in cases.features}
-    entries |= {text: Entry(text, is_text=True) for text in served.poser.texts}
+    entries |= {text: FormField(text, is_text=True) for text in served.parser.texts}
     if definition.subject:
-        entries[definition.subject] = Entry(definition.subject)
-    columns = served.poser.columns
+        entries[definition.subject] = FormField(definition.subject)
+    columns = served.parser.columns
     return QueryForm(
         base=name,
         description=definition.description,
@@ -58,8 +58,8 @@ def form_of(context: Context, name: str) -> QueryForm:
     )
 
 
-def _entry(feature: Feature, scaling: dict[str, tuple[float, float]]) -> Entry:
+def _entry(feature: Feature, scaling: dict[str, tuple[float, float]]) -> FormField:
     if feature.categories is not None:
-        return Entry(feature.name, choices=feature.categories[:LISTED_CHOICES])
+        return FormField(feature.name, choices=feature.categories[:LISTED_CHOICES])
     low, high = scaling[feature.name]
-    return Entry(feature.name, "YYYY-MM-DD" if feature.is_date else f"{low:g} to {high:g}")
+    return FormField(feature.name, "YYYY-MM-DD" if feature.is_date else f"{low:g} to {high:g}")

@@ -92,7 +92,7 @@ def agreement(
     from maintainer.workflow.queries.desk import served_now
 
     served = served_now(context, name)
-    cases, definition = served.whole.cases, served.stock.definition
+    cases, definition = served.whole.cases, served.loaded.definition
     judged = (
         _read_judgements(expert, definition.id) if isinstance(expert, Path) else [*expert.items()]
     )
@@ -101,7 +101,7 @@ def agreement(
         raise InputError(f"Case {judged[is_held.argmin()][0]} is invalid or has no label.")
     by_number = np.argsort(cases.numbers)
     rows = by_number[np.searchsorted(cases.numbers, numbers, sorter=by_number)]
-    query, scores = served.poser.one(case).values, [score for _, score in judged]
+    query, scores = served.parser.one(case).values[0], [score for _, score in judged]
     return compare_with_expert(_rivals(definition.similarity), cases, query, rows, scores)
 
 

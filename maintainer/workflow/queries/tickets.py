@@ -19,13 +19,13 @@ class Ticket(BaseModel):
     amounts: dict[str, FiniteFloat | None]
     cases: list[Annotated[int, Field(ge=1, lt=2**31)]] = Field(max_length=200)  # by number
 
-    def written(self) -> str:
+    def encode(self) -> str:
         return urlsafe_b64encode(self.model_dump_json().encode()).decode().rstrip("=")
 
     @classmethod
-    def read(cls, written: str, base: str) -> "Ticket":
+    def decode(cls, encoded: str, base: str) -> "Ticket":
         try:
-            ticket = cls.model_validate_json(urlsafe_b64decode(written.strip() + "=="))
+            ticket = cls.model_validate_json(urlsafe_b64decode(encoded.strip() + "=="))
         except ValueError:
             raise InputError("That is not a whole ticket. Take it from a query's answer.") from None
         if ticket.base != base:

@@ -22,7 +22,7 @@ REASONERS = [
 
 
 def solver_of(cases, **given):
-    return Reasoner.of(ScanSettings(**given)).fit(cases)
+    return Reasoner(ScanSettings(**given)).fit(cases)
 
 
 def at(*positions):
@@ -40,8 +40,8 @@ def dosed(positions, doses, acceptable=None):
 def test_one_near_case_outweighs_two_far_ones_only_by_inverse_distance():
     cases = on_a_line("abb", [1, 4, 4])
 
-    plain = solver_of(cases, reasoner={"k": 3}).consult(at(0))
-    weighted = solver_of(cases, reasoner=REASONERS[1]).consult(at(0))
+    plain = solver_of(cases, reasoner={"k": 3}).solve(at(0))
+    weighted = solver_of(cases, reasoner=REASONERS[1]).solve(at(0))
 
     assert (plain.labels[0], weighted.labels[0]) == (1, 0)
     assert plain.support[0] == pytest.approx([1 / 3, 2 / 3])
@@ -49,7 +49,7 @@ def test_one_near_case_outweighs_two_far_ones_only_by_inverse_distance():
 
 
 def test_exact_matches_alone_vote_and_a_tie_goes_to_the_nearest():
-    found = solver_of(on_a_line("baaa", [0, 0, 1, 1]), reasoner=REASONERS[1]).consult(at(0))
+    found = solver_of(on_a_line("baaa", [0, 0, 1, 1]), reasoner=REASONERS[1]).solve(at(0))
 
     assert found.support.tolist() == [[0.5, 0.5]]
     assert found.labels[0] == 0
@@ -59,8 +59,8 @@ def test_exact_matches_alone_vote_and_a_tie_goes_to_the_nearest():
 def test_a_base_with_nothing_to_go_by_proposes_nothing(reasoner):
     cases, nobody = mixed(60), np.zeros(60, bool)
 
-    solver = solver_of(cases, reasoner=reasoner).taught_by(nobody)
-    found = solver.consult(cases.values[:2], among=nobody)
+    solver = solver_of(cases, reasoner=reasoner).trained_on(nobody)
+    found = solver.solve(cases.values[:2], among=nobody)
 
     assert found.labels.tolist() == [UNLABELLED] * 2
     assert not found.support.any()
@@ -70,7 +70,7 @@ def test_a_base_with_nothing_to_go_by_proposes_nothing(reasoner):
 def test_an_unlabelled_case_never_answers():
     cases = replace(on_a_line("aab"), labels=np.array([UNLABELLED, 0, 1]))
 
-    assert solver_of(cases).consult(at(0)).neighbours.rows.tolist() == [[1]]
+    assert solver_of(cases).solve(at(0)).neighbours.rows.tolist() == [[1]]
 
 
 @pytest.mark.parametrize("reasoner", REASONERS)
@@ -78,7 +78,7 @@ def test_a_partial_query_is_measured_on_what_it_gives(reasoner):
     cases, asked = mixed(60, messy=False), np.array([True, False, False])
 
     solver = solver_of(cases, reasoner=reasoner).for_queries(asked)
-    found = solver.consult(np.array([[0.3, NAN, NAN]]), k=4)
+    found = solver.solve(np.array([[0.3, NAN, NAN]]), listed=4)
 
     assert found.shares(0).tolist() == [[1, 0, 0]] * 4
 
@@ -93,10 +93,10 @@ def test_a_scan_gets_the_answers_that_single_queries_do(reasoner, seed, share):
     kept = np.random.default_rng(seed).random(80) < share
     solver = solver_of(stored, reasoner=reasoner, solution={"columns": ["dose"], "tolerance": 1})
 
-    examined, served = solver.pose(problems, depth=4).consult(kept), solver.taught_by(kept)
+    examined, served = solver.pose(problems, depth=4).solve(kept), solver.trained_on(kept)
 
     for row, query in enumerate(problems.values):
-        found = served.consult(query[None], among=kept)
+        found = served.solve(query[None], among=kept)
         assert found.labels[0] == examined.labels[row]
         np.testing.assert_array_equal(found.neighbours.rows[0], examined.neighbours.rows[row])
         np.testing.assert_allclose(found.adapted.values[0], examined.adapted.values[row])
@@ -105,10 +105,10 @@ def test_a_scan_gets_the_answers_that_single_queries_do(reasoner, seed, share):
 def test_stored_rules_answer_with_their_hand_edits():
     cases = on_a_line("a" * 20 + "b" * 20)
     solver = solver_of(cases, reasoner={"kind": "rules"})
-    learned, rules = solver.consult(at(0)), solver.ruler.rules
+    learned, rules = solver.solve(at(0)), solver.by_rules.rules
 
     edited = apply(rules, [edit_conclusion(rules, cases, int(learned.rules[0]), "b")])
-    found = solver.with_rules(edited).consult(at(0))
+    found = solver.with_rules(edited).solve(at(0))
 
     assert (learned.labels[0], found.labels[0]) == (0, 1)
     assert found.support.tolist() == [[1, 0]]
@@ -118,7 +118,7 @@ def test_numbers_are_a_weighted_vote_of_the_nearest_cases_that_turned_out_well()
     cases = dosed([1, 0.5, 3, 9], [[10, 1], [99, 9], [20, 5], [50, 0]], [1, 0, 1, 1])
     solution = {"columns": ["day", "night"], "tolerance": 1}
 
-    found = solver_of(cases, reasoner={"k": 2}, solution=solution).consult(at(0))
+    found = solver_of(cases, reasoner={"k": 2}, solution=solution).solve(at(0))
 
     assert found.neighbours.rows.tolist() == [[1, 0]]
     assert found.adapted.donors.rows.tolist() == [[0, 2]]
@@ -128,7 +128,7 @@ def test_numbers_are_a_weighted_vote_of_the_nearest_cases_that_turned_out_well()
 def test_the_change_is_carried_over_but_never_makes_a_dose_negative():
     solution = {"columns": ["new"], "current": ["f0"], "tolerance": 1}
 
-    found = solver_of(dosed([10, 30], [6, 32]), solution=solution).consult(at(12, 40, 3, NAN))
+    found = solver_of(dosed([10, 30], [6, 32]), solution=solution).solve(at(12, 40, 3, NAN))
 
     np.testing.assert_array_equal(found.adapted.values[:, 0], [8, 42, 0, NAN])
     np.testing.assert_array_equal(found.adapted.changes[:, 0], [-4, 2, -3, NAN])
@@ -164,3 +164,20 @@ def test_a_history_is_a_subjects_cases_in_order_of_visit():
 
     assert cases.history(2).tolist() == [3, 2, 0]
     assert cases.history(4).tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    ("labels", "positions", "k", "rival"),
+    [
+        ("aaab", [1, 1, 1, 1], 1, 1),
+        ("aaab", [1, 1, 1, 2], 1, UNLABELLED),
+        ("aaab", [1, 1, 2, 2], 3, UNLABELLED),  # one more vote for b changes nothing
+        ("abab", [1, 1.5, 2, 2], 3, 1),
+    ],
+)
+def test_a_rival_is_a_class_that_another_order_of_tied_cases_gives(labels, positions, k, rival):
+    solver = solver_of(on_a_line(labels, positions), reasoner={"k": k})
+
+    found = solver.solve(at(0), listed=k + 1)
+
+    assert (found.labels[0], solver.tied_rivals(found)[0]) == (0, rival)

@@ -12,19 +12,19 @@ from maintainer.similarity.measure import Texts
 
 
 @dataclass(frozen=True, eq=False)
-class Layers:
-    """Indexes under one measure, each with the rising rows that its cases have in the whole."""
+class JoinedIndex:
+    """Indexes under one measure, each with the ascending rows that its cases have in the whole."""
 
-    layers: Sequence[tuple[Index, Ints]]
+    parts: Sequence[tuple[Index, Ints]]
 
     @property
     def scaling(self) -> Scaling:
-        return self.layers[0][0].scaling
+        return self.parts[0][0].scaling
 
     def nearest(
         self, queries: Floats, k: int, *, among: Mask | None = None, skip: Ints | None = None
     ) -> Neighbours:
-        found = [_search(index, rows, queries, k, among, skip) for index, rows in self.layers]
+        found = [_search(index, rows, queries, k, among, skip) for index, rows in self.parts]
         if len(found) == 1:
             return found[0]
         rows, distances = (np.hstack(parts) for parts in zip(*found, strict=True))
@@ -33,19 +33,21 @@ class Layers:
 
     def shares(self, query: Floats, rows: Ints) -> Floats:
         shares = np.zeros((len(rows), len(query)))
-        for index, own in self.layers:
+        for index, own in self.parts:
             places = _places(own, rows)
             if (held := places != NO_ROW).any():
                 shares[held] = index.shares(query, places[held])
         return shares
 
-    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "Layers":
-        return Layers([(index.for_queries(asked, texts), rows) for index, rows in self.layers])
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "JoinedIndex":
+        return JoinedIndex([(index.for_queries(asked, texts), rows) for index, rows in self.parts])
 
-    def narrowed(self, rows: Ints | Mask) -> "Layers":
+    def narrowed(self, rows: Ints | Mask) -> "JoinedIndex":
         kept = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64)
-        places = [(index, _places(kept, own)) for index, own in self.layers]
-        return Layers([(index.narrowed(at != NO_ROW), at[at != NO_ROW]) for index, at in places])
+        places = [(index, _places(kept, own)) for index, own in self.parts]
+        return JoinedIndex(
+            [(index.narrowed(at != NO_ROW), at[at != NO_ROW]) for index, at in places]
+        )
 
 
 def _search(
@@ -62,7 +64,7 @@ def _search(
     return near
 
 
-def _places(rising: Ints, wanted: Ints) -> Ints:
+def _places(ascending: Ints, wanted: Ints) -> Ints:
     """Return each wanted row's place, or NO_ROW."""
-    first, past = (np.searchsorted(rising, wanted, side) for side in ("left", "right"))
+    first, past = (np.searchsorted(ascending, wanted, side) for side in ("left", "right"))
     return np.where(first < past, first, NO_ROW)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from maintainer import formats
-from maintainer.arrays import Ints, Mask
+from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import NO_SUBJECT, UNLABELLED, Cases
 from maintainer.config import Condition, Definition
 from maintainer.formats.columns import keys_of
@@ -17,12 +18,14 @@ from maintainer.lazy import lazy
 from maintainer.store.tables import State
 from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.cases.admitting import subjects_of
+from maintainer.workflow.queries.answers import ShownCase
 
 _FILTERS_KEPT = 16
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # any large odd number
 
 
 @dataclass(frozen=True, eq=False)
-class Stock:
+class LoadedCases:
     """Rows stand in id order. `definition` is respelled."""
 
     definition: Definition
@@ -35,7 +38,7 @@ class Stock:
     _filters: dict[str, Mask] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, snapshot: Snapshot, definition: Definition) -> "Stock":
+    def of(cls, snapshot: Snapshot, definition: Definition) -> "LoadedCases":
         own = snapshot.in_evidence()
         cases, order = formats.to_cases(own.table, definition, own.versions.numbers)
         subjects = {key: code for code, key in enumerate(subjects_of(own.table, definition)[1])}
@@ -50,7 +53,7 @@ class Stock:
         """The rows that can answer. A retired artificial case must not even shape the measure."""
         return np.flatnonzero((self.cases.labels != UNLABELLED) & (self.active | ~self.artificial))
 
-    def joined(self, new: "Stock") -> tuple["Stock", Mask] | None:
+    def joined(self, new: "LoadedCases") -> tuple["LoadedCases", Mask] | None:
         """Add some cases and mark their rows. Return None if they bring a category or class."""
         subjects = ChainMap({}, self.subjects)
         for place, key in enumerate(new.subjects):
@@ -65,7 +68,7 @@ class Stock:
 
         by_case = [f.name for f in fields(Cases) if isinstance(getattr(cases, f.name), np.ndarray)]
         arrays = {name: merged(getattr(self.cases, name), getattr(cases, name)) for name in by_case}
-        stock = Stock(
+        loaded = LoadedCases(
             self.definition,
             [*self.snapshots, *new.snapshots],
             merged(self.order, new.order + len(self.order)),
@@ -74,13 +77,13 @@ class Stock:
             merged(self.artificial, new.artificial),
             subjects,
         )
-        return stock, merged(np.zeros(len(rows), bool), True)
+        return loaded, merged(np.zeros(len(rows), bool), True)
 
-    def described(self, row: int) -> tuple[str, int, str | None, bool, bool, dict[str, str]]:
-        """Return the fields of a `ShownCase`."""
+    def shown(self, row: int) -> ShownCase:
+        """Return a case with its values as typed."""
         part, place = self._located(row)
         label = self.cases.labels[row]
-        return (
+        return ShownCase(
             self.snapshots[part].versions.ids[place].as_py(),
             int(self.cases.numbers[row]),
             None if label == UNLABELLED else self.cases.classes[label],
@@ -88,6 +91,19 @@ class Stock:
             bool(self.artificial[row]),
             {name: cells[place].as_py() for name, cells in self._columns[part]},
         )
+
+    def rows_equal_to(self, values: Floats) -> list[Ints]:
+        """Return, for each query, the labelled rows with its very values. Texts aside."""
+        hashes, rows = self._by_hash
+        wanted = self._hashes(values)
+        firsts, pasts = (np.searchsorted(hashes, wanted, side) for side in ("left", "right"))
+        return [rows[first:past] for first, past in zip(firsts, pasts, strict=True)]
+
+    def of_subject(self, key: str) -> Mask:
+        """Tell which rows are one subject's."""
+        if key not in self.subjects:
+            return np.zeros(len(self.cases), bool)
+        return np.asarray(self.cases.subjects == self.subjects[key])
 
     def meeting(self, conditions: Sequence[Condition]) -> Mask:
         """Tell which rows meet every condition."""
@@ -106,7 +122,7 @@ class Stock:
         parts = [formats.case_texts(one.table, self.definition)[name] for one in self.snapshots]
         return list(np.concatenate([np.array(part, object) for part in parts])[self.order])
 
-    def _recoded(self, new: "Stock", subjects: Mapping[str, int]) -> Cases | None:
+    def _recoded(self, new: "LoadedCases", subjects: Mapping[str, int]) -> Cases | None:
         """Return other cases in these ones' codes, if these have a code for all that they hold."""
         cases, values = new.cases, new.cases.values.copy()
         is_exact = self.definition.label in self.definition.exact
@@ -135,6 +151,20 @@ class Stock:
         part, place = self._located(row)
         case_id = self.snapshots[part].versions.ids[place].as_py()
         return len(case_id), case_id
+
+    def _hashes(self, values: Floats) -> NDArray[np.uint64]:
+        hashes = np.zeros(len(values), np.uint64)
+        for feature, cells in zip(self.cases.features, values.T, strict=True):
+            if not feature.is_text:
+                hashes ^= np.where(np.isnan(cells), np.inf, cells + 0.0).view(np.uint64)
+                hashes = (hashes ^ hashes >> np.uint64(32)) * _MIXER
+        return hashes
+
+    @lazy
+    def _by_hash(self) -> tuple[NDArray[np.uint64], Ints]:
+        hashes = self._hashes(self.cases.values)[self.labelled]
+        order = np.argsort(hashes, kind="stable")
+        return hashes[order], self.labelled[order]
 
     @lazy
     def _columns(self) -> list[list[tuple[str, Any]]]:

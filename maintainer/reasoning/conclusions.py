@@ -11,7 +11,7 @@ from maintainer.similarity import NO_ROW, Index, Neighbours
 
 
 @dataclass(eq=False)
-class Consultation:
+class Conclusions:
     """One entry a query. What a scan has no use for is worked out when first read."""
 
     queries: Floats
