@@ -13,7 +13,7 @@ from maintainer.similarity.arguments import check_search, plain
 from maintainer.similarity.kernels.blocks import (
     FlatFormula,
     Nearest,
-    Queries,
+    PreparedQueries,
     TermKind,
     list_terms,
     search_blocks,
@@ -98,10 +98,10 @@ class BlockedIndex:
             raise InputError("No feature that was asked about has any weight in the distance.")
         return weights / weights.sum() if self.formula.is_mean else weights
 
-    def _prepare(self, queries: Floats) -> Queries:
+    def _prepare(self, queries: Floats) -> PreparedQueries:
         queries, starts = np.where(self._asked, queries, np.nan), self._flat.starts
         tables = np.ones((len(queries), starts[-1]))
         for tabulator in self.formula.tabulators:
             for column, table in tabulator.tables(queries):
                 tables[:, starts[column] : starts[column + 1] - 1] = table
-        return Queries(in_units(self.formula.compared(queries), self._units), tables)
+        return PreparedQueries(in_units(self.formula.compared(queries), self._units), tables)

@@ -34,7 +34,7 @@ class FlatFormula(NamedTuple):
     starts: Ints  # of a table, among a query's tables
 
 
-class Queries(NamedTuple):
+class PreparedQueries(NamedTuple):
     """Some queries, ready to be measured."""
 
     values: Floats
@@ -63,7 +63,7 @@ def search_blocks(
     formula: FlatFormula,
     columns: Floats,
     rows: Ints,
-    queries: Queries,
+    queries: PreparedQueries,
     skip: Ints,
     found: Ints,
     sums: Floats,
@@ -102,7 +102,9 @@ def _keep_nearest(near: Nearest, i: int, block: Ints, skipped: int, is_last: boo
 
 
 @bare_kernel
-def list_terms(formula: FlatFormula, columns: Floats, queries: Queries, terms: Floats) -> None:
+def list_terms(
+    formula: FlatFormula, columns: Floats, queries: PreparedQueries, terms: Floats
+) -> None:
     """Add the first query's weighted terms to `terms`, which is features by cases."""
     for j in range(len(columns)):
         _add_term(formula, j, queries.values[0, j], queries.tables[0], columns[j], terms[j])
@@ -110,7 +112,12 @@ def list_terms(formula: FlatFormula, columns: Floats, queries: Queries, terms: F
 
 @inlined
 def _sum_terms(
-    formula: FlatFormula, columns: Floats, start: int, queries: Queries, q: int, totals: Floats
+    formula: FlatFormula,
+    columns: Floats,
+    start: int,
+    queries: PreparedQueries,
+    q: int,
+    totals: Floats,
 ) -> None:
     for i in range(len(totals)):
         totals[i] = 0.0
