@@ -107,6 +107,7 @@ def test_an_unknown_label_gets_the_nearest_column(take):
 MISLEADING = {
     "admitted": ([f"2024-01-{i % 28 + 1:02} 10:30" for i in ROWS], "date", "holds dates"),
     "AdmissionDate": ([20240101 + i % 28 for i in ROWS], "number", "holds dates"),
+    "discharged": ([45322 + i % 28 for i in ROWS], "number", "holds dates"),
     "visit_date": ([f"2024-{i % 12 + 1:02}" for i in ROWS], "category", "holds dates"),
     "created_at": ([1_700_000_000 + i // 2 * 900 for i in ROWS], "number", "holds dates"),
     "drug": (["oseltamivir" if i % 3 else "none" for i in ROWS], "category", "label away"),
@@ -135,6 +136,7 @@ def test_a_misleading_column_is_no_feature_until_it_is_typed_as_the_guess_says(t
         ("platelets", [150_003 + 7_001 * i for i in ROWS]),
         ("red cells", [4_000_000 + 20_000 * i for i in ROWS]),
         ("days since date", [3 * i % 50 for i in ROWS]),
+        ("admission cost", [20_000 + 315 * i for i in ROWS]),
         ("time", [10_000 + 37 * i for i in ROWS]),
         ("date", ["april", "may"] * 20),
     ],

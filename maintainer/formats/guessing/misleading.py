@@ -21,7 +21,8 @@ _IDENTIFIER = 'it looks like an identifier; if it is a measurement, set it to "n
 
 _ANSWERS = {"label", "solution", "outcome"}  # a `class` or `diagnosis` may be a finding
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthdate"}
-# 45322 is a spreadsheet's day, 20240131 a day without marks, and the last a Unix time.
+_DATED_EVENTS = {"admitted", "admission", "discharged", "discharge", "born", "seen", "onset"}
+# 45322 is a spreadsheet's day, and 20240131 a day without marks.
 _DAY_NUMBER = r"[1-6]\d{4}(?:[.,]\d+)?|(?:19|20)\d{4,12}(?:\.0)?"
 _UNIX_TIME = r"1\d{9}(?:\d{3})*(?:\.\d+)?"
 _WITH_YEAR = r".*\b(?:19|20)\d\d(?:\D.*)?"
@@ -103,7 +104,7 @@ def _asked_for(definition: Definition, names: list[str]) -> set[str | None]:
 def _holds_dates(name: str, column: Column) -> bool:
     """Tell by its name and cells if a column of numbers or categories is one of dates."""
     words = set(words_of(name).split())
-    if words & _DATE_WORDS:
+    if words & _DATE_WORDS or words_of(name) in _DATED_EVENTS:
         pattern = f"{_DAY_NUMBER}|{_UNIX_TIME}|{_WITH_YEAR}"
     elif words & {"time", "at", "ts"}:
         pattern = _UNIX_TIME
