@@ -35,8 +35,7 @@ def out_of_reach(context: Context, head: Head) -> Iterator[str]:
     """Word the places that no erasure of this base can clear."""
     if backups := _backups(context):
         yield f"Backups: {', '.join(backups)}."
-    root = context.layout.root
-    if in_use := sorted(map(str, [*root.glob(DRAFTS), *root.glob(".request-*")])):
+    if in_use := sorted(map(str, context.layout.root.glob(DRAFTS))):
         yield f"Files that other commands or requests were writing: {', '.join(in_use)}."
     if head.definition.source:
         yield "The source, which is never written to. Its rows for these cases are passed over."
