@@ -82,6 +82,17 @@ def test_a_tie_between_classes_is_named_and_decides_no_mostly_missing_query(base
     assert workspace.query("b", {"rash": "n"}).solution == "b"
 
 
+def test_a_taxonomy_proposes_nothing_from_the_sizes_of_its_classes_alone(base):
+    cases = [
+        {"rash": "yn"[n < 5], "itch": "yn"[n % 2], "cough": f"c{n % 3}", "dx": "ab"[n < 5]}
+        for n in range(20)
+    ]
+    guided = 'reasoner = {kind = "taxonomy", taxonomy = {features = ["rash"]}}'
+    workspace = base(cases, SIGNED + guided)
+    assert workspace.query("b", {"rash": "n"}).solution == "b"
+    assert workspace.query("b", {"itch": "n"}).solution is None
+
+
 def test_a_rule_proposes_nothing_from_values_that_are_left_out_or_unknown(base):
     cases = [
         {"rash": "yn"[n % 2], "itch": "yn"[n % 3 > 0], "cough": f"c{n % 5}", "dx": "ab"[n % 2]}

@@ -29,7 +29,7 @@ class Doubt(NamedTuple):
 
 def doubts_about(batch: QueryBatch, query: int) -> tuple[list[str], Withheld]:
     """Return the notes on one query's answer, and how much of the answer to withhold."""
-    checks = (_distance, _ranges, _categories, _tie, _rule, _twin, _amounts, _coverage)
+    checks = (_distance, _ranges, _categories, _tie, _taxonomy, _rule, _twin, _amounts, _coverage)
     doubts = [doubt for check in checks for doubt in check(batch, query)]
     notes, levels = [doubt.note for doubt in doubts], [doubt.withholds for doubt in doubts]
     gravest = max(levels, default=Withheld.NOTHING)
@@ -85,6 +85,14 @@ def _tie(batch: QueryBatch, query: int) -> Iterator[Doubt]:
             "order of the cases' ids decides.",
             Withheld.SOLUTION if _is_mostly_missing(batch, query) else Withheld.NOTHING,
         )
+
+
+def _taxonomy(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """Without a value to go by, naive Bayes would name the commonest class."""
+    if not (bayes := batch.solver.bayes):
+        return
+    if not (batch.known[query] & ~batch.queries.unseen[query])[bayes.slots.columns].any():
+        yield Doubt("The query has no value that the taxonomy classifies by.", Withheld.SOLUTION)
 
 
 def _rule(batch: QueryBatch, query: int) -> Iterator[Doubt]:

@@ -102,7 +102,7 @@ class QueryParser:
 
     def one(self, case: Case, reading: Reading | None = None) -> ParsedQueries:
         """Type one query. Plain values need none of a file's checks, which cost ten searches."""
-        reading = (reading or Reading()).over(self.definition.reading)
+        reading = reading.over(self.definition.reading) if reading else self.definition.reading
         typed = {}
         for name, given in case.items():
             if (column := self._plain(name, given, reading)) is None:
@@ -127,7 +127,7 @@ class QueryParser:
         return self._assembled(typed, len(file))
 
     def _assembled(self, typed: dict[str, _TypedColumn], count: int) -> ParsedQueries:
-        values, cells, keys = np.full((count, len(self._places)), np.nan), {}, {}
+        features, cells, keys = {name: [math.nan] * count for name in self._places}, {}, {}
         for name, (texts, meanings, codes) in typed.items():
             if kind := self._kinds.get(name):
                 texts = [_unambiguous(*pair, kind) for pair in zip(texts, meanings, strict=True)]
@@ -135,17 +135,19 @@ class QueryParser:
                 meanings = [np.nan if k is None else known.get(k, len(known)) for k in meanings]
             cells[name] = [texts[code] for code in codes]
             if name in self._kinds or name in self._codes:
-                values[:, self._places[name]] = [meanings[code] for code in codes]
+                features[name] = [meanings[code] for code in codes]
             elif name in self._keyed:
                 keys[name] = [meanings[code] for code in codes]
         given = {name: [key or "" for key in keys[name]] for name in self.texts if name in keys}
-        text_features = {self._places[name]: given[name] for name in given if name in self._places}
-        for column, own in text_features.items():
-            values[:, column] = [row if text else np.nan for row, text in enumerate(own)]
+        weighted = [name for name in given if name in features]
+        for name in weighted:
+            features[name] = [row if text else math.nan for row, text in enumerate(given[name])]
+        values = np.array([*features.values()], np.float64).T.copy()
+        text_features = [self._places[name] for name in weighted]
         asked = np.array([name in typed for name in self._places])
         subjects = keys.get(self.definition.subject or "", [None] * count)
         unseen = values == self._unseen_codes
-        return ParsedQueries(values, asked, unseen, cells, given, subjects, [*text_features])
+        return ParsedQueries(values, asked, unseen, cells, given, subjects, text_features)
 
     def _sources(self, file: CaseFile) -> dict[str, str]:
         """Return the file's name for each of the base's columns that it has."""
