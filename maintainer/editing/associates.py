@@ -36,7 +36,7 @@ def drop3(hood: Neighbourhood, kept: Mask, must_keep: Mask, *, k: int) -> Remova
     inside_first = ranked(np.flatnonzero(kept & ~must_keep), -hood.competence(kept).enemy_distance)
     asked = np.flatnonzero(kept | hood.cases.distinct)
     order, associates = _try_in_turn(hood, kept, asked, inside_first, k, may_trade=True)
-    reason = "The {associates} cases that had it for a neighbour do no worse without it"
+    reason = "The cases that had it for a neighbour ({associates}) do no worse without it"
     return Removals.of(order, reason, associates=associates)
 
 

@@ -41,7 +41,7 @@ def greedy_coverage(hood: Neighbourhood, kept: Mask, must_keep: Mask) -> Removal
     unneeded = hood.safest_first(kept & ~must_keep & (gains == 0), kept)
     reasons = (
         "The cases that were kept already cover all that it covers",
-        "Removed to reach the size, though {gains} cases had only it to cover them",
+        "Removed to reach the size, though it alone covered {gains} of the cases",
     )
     order = np.concatenate([unneeded, added[::-1]])
     return Removals(order, len(unneeded), reasons, {"gains": gains}, np.sign(gains))

@@ -35,10 +35,10 @@ def master_symptom(hood: Neighbourhood, kept: Mask, must_keep: Mask, *, rounds: 
             else cluster(hood.cases.take(rows), settings.clustering, settings.seed)
         )
         strays = rows[clusters.misclustered & (clusters.roles == AUXILIARY)]
-        doomed = strays[(negative[strays] > positive[strays]) & ~must_keep[strays]]
-        if not len(doomed):
+        unwanted = strays[(negative[strays] > positive[strays]) & ~must_keep[strays]]
+        if not len(unwanted):
             break
-        removed.append(ranked(doomed, -negative))
-        kept[doomed] = False
+        removed.append(ranked(unwanted, -negative))
+        kept[unwanted] = False
     reason = REASON.format("" if is_declared else "inferred ")
     return Removals.of(np.concatenate(removed), reason, negative=negative, positive=positive)

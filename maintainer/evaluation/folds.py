@@ -14,6 +14,7 @@ HOLDOUT_ABOVE = 50_000  # a larger base needs only one holdout...
 LEAST_HOLDOUT_GROUPS = 10_000  # ...unless it is nearly all twins
 REPEATS_UNTIL = 2_000  # a small base repeats its folds until about this many answers are given
 MOST_REPEATS = 4
+TOGETHER = "A subject's cases, and cases with identical features, are held out together."
 
 
 class Split(NamedTuple):
@@ -76,17 +77,16 @@ class Design:
         return self.held_out(Split(0, split.without[-1:]) if self.is_holdout else split)
 
     def describe(self) -> str:
-        shared = " A subject's cases, and cases with identical features, are held out together."
         if self.is_holdout:
             return (
                 f"One case in {self.folds} was set aside untouched and gives the headline. As many"
-                " again chose the policy and the size." + shared
+                f" again chose the policy and the size. {TOGETHER}"
             )
         repeats = len(self.partitions)
         again = f", with {repeats} different splits" if repeats > 1 else ""
         return (
             f"The cases were split into {self.folds} parts, and each part was answered by a base"
-            f" that was chosen and reduced without seeing it{again}." + shared
+            f" that was chosen and reduced without seeing it{again}. {TOGETHER}"
         )
 
 

@@ -14,7 +14,7 @@ ACCURACY, BALANCED, RECALLS = 0, 1, 2  # columns; the recalls follow, one a clas
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Candidates by measures, in points. A measure that cannot be taken is NaN."""
+    """Candidates by metrics, in points. A metric that cannot be taken is NaN."""
 
     before: Floats
     gains: Floats
@@ -24,9 +24,9 @@ class Scores:
     deviations: Deviations | None = None  # where solutions are numbers
 
     def comparison(self, candidate: int, classes: tuple[str, ...]) -> Comparison:
-        def paired(measure: int) -> Paired:
-            before, gain = self.before[measure], self.gains[candidate, measure]
-            error = self.errors[candidate, measure]
+        def paired(metric: int) -> Paired:
+            before, gain = self.before[metric], self.gains[candidate, metric]
+            error = self.errors[candidate, metric]
             return Paired(before=before, after=round(before + gain, DIGITS), standard_error=error)
 
         taken = ~np.isnan(self.before)
@@ -101,6 +101,6 @@ def _differences(
                 squares[BALANCED] += balanced**2
                 counts[ACCURACY] = counts[BALANCED] = counts[ACCURACY] + 1
                 overall = balanced = 0.0
-        for measure, count in enumerate(counts):
-            squares[measure] = np.sqrt(squares[measure] * count / max(count - 1, 1))
+        for metric, count in enumerate(counts):
+            squares[metric] = np.sqrt(squares[metric] * count / max(count - 1, 1))
     return gains, errors

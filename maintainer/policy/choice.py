@@ -16,10 +16,10 @@ from maintainer.arrays import Floats, Mask
 from maintainer.config import Objective
 from maintainer.evaluation import ACCURACY, Scores
 from maintainer.evaluation.folds import Test
-from maintainer.policy.attempt import Candidate
-from maintainer.policy.field import WHOLE, Field
 from maintainer.policy.guards import SLACK
-from maintainer.policy.trial import Trial
+from maintainer.policy.lineup import WHOLE, Lineup
+from maintainer.policy.training_set import Candidate
+from maintainer.policy.validation import Validation
 
 SHARE_A_POINT = 0.02  # `smallest` spends up to this share of the evidence on a point of accuracy
 BUDGET_POINTS = 1.0  # a budget gives up this much accuracy to keep all the cases that it may
@@ -27,11 +27,11 @@ BUDGET_LEEWAY = 1.05  # folds keep a little more or less than the final base
 
 
 @dataclass(frozen=True, eq=False)
-class Ballot:
+class Ranking:
     """Every candidate's scores on the tests that make one choice."""
 
-    trial: Trial
-    field: Field
+    validation: Validation
+    lineup: Lineup
     tests: Sequence[Test]
     candidates: list[Candidate]
     scores: Scores
@@ -39,11 +39,17 @@ class Ballot:
     passes: Mask
 
     @classmethod
-    def take(
-        cls, trial: Trial, field: Field, tests: Sequence[Test], candidates: list[Candidate]
-    ) -> "Ballot":
-        scores, shares = trial.compare(tests, candidates)
-        return cls(trial, field, tests, candidates, scores, shares, trial.judge.passes(scores))
+    def of(
+        cls,
+        validation: Validation,
+        lineup: Lineup,
+        tests: Sequence[Test],
+        candidates: list[Candidate],
+    ) -> "Ranking":
+        scores, shares = validation.compare(tests, candidates)
+        return cls(
+            validation, lineup, tests, candidates, scores, shares, validation.judge.passes(scores)
+        )
 
     @cached_property
     def assured(self) -> Floats:
@@ -56,10 +62,10 @@ class Ballot:
 
         A growing base is planned again and again, so it gets a second standard error.
         """
-        if not self.trial.settings.headroom:
+        if not self.validation.settings.headroom:
             return self.assured
         grown = [candidate.grown for candidate in self.candidates]
-        scores, _ = self.trial.compare(self.tests, grown)
+        scores, _ = self.validation.compare(self.tests, grown)
         return np.minimum(self.assured, self._smoothed(scores, errors=2))
 
     def _smoothed(self, scores: Scores, errors: int = 1) -> Floats:
@@ -78,9 +84,9 @@ class Ballot:
     @cached_property
     def steady(self) -> Mask:
         """Which pass with their neighbours' average too; off a fine curve, by a second error."""
-        least = -self.trial.settings.guards.accuracy_loss - SLACK
+        least = -self.validation.settings.guards.accuracy_loss - SLACK
         doubly = self.scores.gains[:, ACCURACY] - 2 * self.scores.errors[:, ACCURACY]
-        is_fine = np.array([self.field.has_fine_sizes(c.policy) for c in self.candidates])
+        is_fine = np.array([self.lineup.has_fine_sizes(c.policy) for c in self.candidates])
         return np.asarray(self.passes & (self.lasting >= least) & (is_fine | (doubly >= least)))
 
     def merits(self, objective: Objective) -> Floats:
@@ -96,7 +102,9 @@ class Ballot:
 
         `fits` says whether a candidate stays within the budget on the cases that it is for.
         """
-        allowed = [i for i, c in enumerate(self.candidates) if self.field.may_propose(c, objective)]
+        allowed = [
+            i for i, c in enumerate(self.candidates) if self.lineup.may_propose(c, objective)
+        ]
         most = BUDGET_LEEWAY * self._budget(objective)
         affordable = [i for i in allowed if self.shares[i] <= most]
         merits = self.merits(objective)
@@ -132,14 +140,14 @@ class Ballot:
         return None
 
     def _try(self, candidate: Candidate, rescaled: bool) -> tuple[bool, float]:
-        scores, [share] = self.trial.compare(self.tests, [candidate], rescaled=rescaled)
-        return bool(self.trial.judge.passes(scores)[0]), share
+        scores, [share] = self.validation.compare(self.tests, [candidate], rescaled=rescaled)
+        return bool(self.validation.judge.passes(scores)[0]), share
 
     @cached_property
     def _distinct_share(self) -> float:
         """Sizes are weighed against the distinct cases, so that repeated rows change no choice."""
-        return float(self.trial.evidence.cases.distinct.mean())
+        return float(self.validation.evidence.cases.distinct.mean())
 
     def _budget(self, objective: Objective) -> float:
-        size = len(self.trial.evidence.cases)
+        size = len(self.validation.evidence.cases)
         return max(objective.most_cases(size), 1) / size

@@ -12,6 +12,7 @@ from maintainer.plan.figures import GuardResult
 
 SIGNIFICANT = 1.64  # standard errors: one-sided, at 5%
 SLACK = 1e-4  # points; a loss exactly at its limit passes, whatever the rounding
+ONE_CASE = 1.01  # likewise, for a loss counted in cases
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Judge:
         )
 
     def failures(self, scores: Scores) -> Mask:
-        """Return candidates by measures: where a guard fails. What is not measured cannot fail."""
+        """Return candidates by metrics: where a guard fails. What is not measured cannot fail."""
         losses = -scores.gains
         losses[:, ACCURACY] += scores.errors[:, ACCURACY]
         fails = losses > self.limits + SLACK
@@ -80,36 +81,39 @@ class Judge:
         errors[ACCURACY] *= not is_flattered
         sizes = scores.class_sizes
         cases = np.array([sizes.sum(), sizes.sum(), *sizes])
-        fails = (losses - SIGNIFICANT * errors > self.limits + SLACK) & (losses * cases > 101)
-        measures = np.flatnonzero(~np.isnan(scores.before[: None if with_recalls else RECALLS]))
+        fails = losses - SIGNIFICANT * errors > self.limits + SLACK
+        fails &= losses / 100 * cases > ONE_CASE
+        metrics = np.flatnonzero(~np.isnan(scores.before[: None if with_recalls else RECALLS]))
 
-        def rule(measure: int) -> str:
-            chance = SIGNIFICANT * errors[measure]
+        def rule(metric: int) -> str:
+            chance = SIGNIFICANT * errors[metric]
             beyond = f", beyond the {chance:.1f} that chance can explain" if chance else ""
-            return f"the limit is a loss of {_points(self.limits[measure])}{beyond}"
+            return f"the limit is a loss of {_points(self.limits[metric])}{beyond}"
 
-        results = [self._result(scores, 0, m, not fails[m], rule(m)) for m in measures.tolist()]
+        results = [self._result(scores, 0, m, not fails[m], rule(m)) for m in metrics.tolist()]
         return results + self._error_verdicts(scores, 0, -SIGNIFICANT)
 
     def _is_past_limit(self, rises: Floats) -> Mask:
         return np.asarray(100 * rises / self.tolerances > self.guards.error_loss + SLACK)
 
-    def _error_verdicts(self, scores: Scores, candidate: int, doubts: float) -> list[GuardResult]:
+    def _error_verdicts(
+        self, scores: Scores, candidate: int, added_errors: float
+    ) -> list[GuardResult]:
         """Judge each numeric column, with this many standard errors added to its rise."""
         if not (found := scores.deviations):
             return []
-        margins = doubts * found.errors[candidate]
+        margins = added_errors * found.errors[candidate]
         fails, results = self._is_past_limit(found.rises[candidate] + margins), []
         for j, (name, own) in enumerate(found.paired(candidate).items()):
             limit = self.guards.error_loss / 100 * self.tolerances[j]
-            doubt = (
+            allowance = (
                 f"counting {margins[j]:.2g} of uncertainty as a rise"
-                if doubts > 0
+                if added_errors > 0
                 else f"beyond the {abs(margins[j]):.2g} that chance can explain"
             )
             detail = (
                 f"The mean error of {name} goes from {own.before:.3g} to {own.after:.3g};"
-                f" the limit is a rise of {limit:.3g}, {doubt}."
+                f" the limit is a rise of {limit:.3g}, {allowance}."
             )
             results.append(GuardResult(guard="error", passed=not fails[j], detail=detail))
         return results
@@ -118,22 +122,22 @@ class Judge:
         least = 100 * (self.guards.min_neighbours_kept or 0)
         return np.asarray(scores.neighbours_kept[:, 0] >= least - SLACK)
 
-    def _rule(self, scores: Scores, candidate: int, measure: int) -> str:
-        limit = f"the limit is a loss of {_points(self.limits[measure])}"
-        if measure == ACCURACY:
-            error = scores.errors[candidate, measure]
+    def _rule(self, scores: Scores, candidate: int, metric: int) -> str:
+        limit = f"the limit is a loss of {_points(self.limits[metric])}"
+        if metric == ACCURACY:
+            error = scores.errors[candidate, metric]
             return f"{limit}, counting {error:.1f} of uncertainty as loss"
-        if measure == BALANCED:
+        if metric == BALANCED:
             return limit
-        significant = _points(self.significant_limits[measure - RECALLS])
+        significant = _points(self.significant_limits[metric - RECALLS])
         return f"{limit} or one case, or of {significant} where chance cannot explain it"
 
     def _result(
-        self, scores: Scores, candidate: int, measure: int, passed: bool, rule: str
+        self, scores: Scores, candidate: int, metric: int, passed: bool, rule: str
     ) -> GuardResult:
-        before, gain = scores.before[measure], scores.gains[candidate, measure]
-        label = self.classes[measure - RECALLS] if measure >= RECALLS else None
-        subject = {ACCURACY: "Accuracy", BALANCED: "Balanced accuracy"}.get(measure)
+        before, gain = scores.before[metric], scores.gains[candidate, metric]
+        label = self.classes[metric - RECALLS] if metric >= RECALLS else None
+        subject = {ACCURACY: "Accuracy", BALANCED: "Balanced accuracy"}.get(metric)
         change = f"{'gains' if gain > 0 else 'loses'} {abs(gain):.1f} points"
         figures = f"{change}, from {before:.1f}% to {before + gain:.1f}%"
         detail = f"{subject or f'Recall of {label}'} "

@@ -5,21 +5,21 @@ import numpy as np
 from maintainer.arrays import Mask
 from maintainer.cases import Evidence
 from maintainer.plan.proposal import NO_CASE, STAND_INS, Changes
-from maintainer.policy.trial import Trial
+from maintainer.policy.validation import Validation
 from maintainer.similarity import NO_ROW
 
 REASON = "Artificial: its class now has enough real cases to be measured"
 
 
 def with_artificial(
-    changes: Changes, evidence: Evidence, trial: Trial, kept: Mask, may_go: Mask
+    changes: Changes, evidence: Evidence, validation: Validation, kept: Mask, may_go: Mask
 ) -> Changes:
     """Put the removal of each artificial case of a measurable class ahead of the other changes."""
-    if evidence.artificial is None or not trial.is_measurable:
+    if evidence.artificial is None or not validation.is_measurable:
         return changes
-    is_covered = trial.design.measurable[evidence.cases.labels]
+    is_covered = validation.design.measurable[evidence.cases.labels]
     going = evidence.cases.take(evidence.artificial & evidence.active & is_covered & may_go)
-    hood, count = trial.attempt(None).hood, len(going)
+    hood, count = validation.training_set(None).hood, len(going)
     near = hood.solver.index.nearest(going.values, STAND_INS, among=kept).rows
     stand_ins = np.where(near == NO_ROW, NO_CASE, hood.cases.numbers[near])
     return Changes(

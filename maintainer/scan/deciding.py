@@ -9,27 +9,27 @@ from maintainer.cases import Evidence
 from maintainer.config import Objective, ScanSettings
 from maintainer.errors import SettingsError
 from maintainer.plan.figures import GuardResult
-from maintainer.policy.attempt import Attempt, Candidate
 from maintainer.policy.catalogue import Catalogue, find_policy
-from maintainer.policy.choice import Ballot
-from maintainer.policy.contest import hold_contest
-from maintainer.policy.field import WHOLE, Field
+from maintainer.policy.choice import Ranking
 from maintainer.policy.floors import Floors
+from maintainer.policy.lineup import WHOLE, Lineup
+from maintainer.policy.nesting import choose_nested
 from maintainer.policy.screening import screened
-from maintainer.policy.trial import Progress, Trial
+from maintainer.policy.training_set import Candidate, TrainingSet
+from maintainer.policy.validation import Progress, Validation
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
+class Reduction:
     """A choice among the labelled cases. Where nothing can be measured, the base stays whole."""
 
-    trial: Trial
+    validation: Validation
     chosen: Candidate
     kept: Mask
     guards: list[GuardResult]
-    ballot: Ballot | None = None
+    ranking: Ranking | None = None
     measurement: Measurement | None = None
 
     @property
@@ -42,32 +42,35 @@ def decide(
     settings: ScanSettings,
     catalogue: Catalogue,
     progress: Progress | None = None,
-) -> Decision:
+) -> Reduction:
     """Choose from all the evidence, whatever is active now, so that losses never add up."""
     evidence = labelled(evidence, settings)
-    field = Field.of(evidence, settings, catalogue)
-    trial = Trial(evidence, settings, keeps_pivots=bool(field.requested.competitors))
-    if not trial.is_measurable:
+    lineup = Lineup.of(evidence, settings, catalogue)
+    validation = Validation(evidence, settings, keeps_pivots=bool(lineup.requested.competitors))
+    if not validation.is_measurable:
         stays = evidence.active.any() and not evidence.counted.any()  # no real case to go by
-        return Decision(trial, WHOLE, evidence.active | (not stays), [])
-    outcome = hold_contest(trial, screened(trial, field), progress)
-    decision = _measured(trial, outcome.ballot, outcome.chosen, outcome.outer_kept)
-    is_standing = np.array_equal(decision.kept, evidence.active) and not evidence.active.all()
-    if is_standing and not decision.passes and field.objective.kind != "budget":
-        whole = [np.ones_like(kept) for kept in outcome.outer_kept]
-        return _measured(trial, outcome.ballot, WHOLE, whole)  # nothing smaller passes: restore
-    return decision
+        return Reduction(validation, WHOLE, evidence.active | (not stays), [])
+    choice = choose_nested(validation, screened(validation, lineup), progress)
+    reduction = _measured(validation, choice.ranking, choice.chosen, choice.outer_kept)
+    is_standing = np.array_equal(reduction.kept, evidence.active) and not evidence.active.all()
+    if is_standing and not reduction.passes and lineup.objective.kind != "budget":
+        # The standing base is chosen again but fails, and nothing smaller passes: restore.
+        whole = [np.ones_like(kept) for kept in choice.outer_kept]
+        return _measured(validation, choice.ranking, WHOLE, whole)
+    return reduction
 
 
-def _measured(trial: Trial, ballot: Ballot, chosen: Candidate, outer_kept: list[Mask]) -> Decision:
-    choosing = [trial.attempt(split).kept(chosen) for split, _ in ballot.tests]
-    spared = _spared_by_cap(trial, chosen)
-    measurement = Measurement(trial, choosing, outer_kept).widened(
-        lambda attempt, kept: kept | spared[attempt.rows]
+def _measured(
+    validation: Validation, ranking: Ranking, chosen: Candidate, outer_kept: list[Mask]
+) -> Reduction:
+    choosing = [validation.training_set(split).kept(chosen) for split, _ in ranking.tests]
+    spared = _spared_by_cap(validation, chosen)
+    measurement = Measurement(validation, choosing, outer_kept).widened(
+        lambda training, kept: kept | spared[training.rows]
     )
-    kept = trial.attempt(None).kept(chosen) | spared
-    guards = measurement.verdicts() + budget_verdicts(ballot.field.objective, kept)
-    return Decision(trial, chosen, kept, guards, ballot, measurement)
+    kept = validation.training_set(None).kept(chosen) | spared
+    guards = measurement.verdicts() + budget_verdicts(ranking.lineup.objective, kept)
+    return Reduction(validation, chosen, kept, guards, ranking, measurement)
 
 
 def textbook(evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> Mask:
@@ -76,11 +79,11 @@ def textbook(evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -
     if policy.competitors:
         raise SettingsError(f"Policy {policy.name!r} chooses by the guards, so it needs them on.")
     nothing = np.zeros(len(cases), bool)
-    attempt = Attempt(evidence, nothing, settings, Floors.none(cases), keeps_pivots=False)
-    schedule, objective = attempt.schedule(policy.steps), Objective.parse(settings.objective)
+    training = TrainingSet(evidence, nothing, settings, Floors.none(cases), keeps_pivots=False)
+    order, objective = training.removal_order(policy.steps), Objective.parse(settings.objective)
     if objective.kind != "budget":
-        return schedule.kept(schedule.default_cut)
-    return schedule.kept(max(0, int(schedule.given.sum()) - objective.most_cases(len(cases))))
+        return order.kept(order.default_cut)
+    return order.kept(max(0, int(order.given.sum()) - objective.most_cases(len(cases))))
 
 
 def budget_verdicts(objective: Objective, kept: Mask) -> list[GuardResult]:
@@ -91,12 +94,12 @@ def budget_verdicts(objective: Objective, kept: Mask) -> list[GuardResult]:
     return [GuardResult(guard="size", passed=size <= most, detail=detail)]
 
 
-def _spared_by_cap(trial: Trial, chosen: Candidate) -> Mask:
+def _spared_by_cap(validation: Validation, chosen: Candidate) -> Mask:
     """Return the active cases that the policy removes last, so that one plan stays in its cap."""
-    attempt, active = trial.attempt(None), trial.evidence.active
-    spared, cap = np.zeros_like(active), trial.settings.guards.max_removed_share
+    training, active = validation.training_set(None), validation.evidence.active
+    spared, cap = np.zeros_like(active), validation.settings.guards.max_removed_share
     if cap is not None:
-        removed = attempt.removed(chosen)
-        leaving = removed[active[removed] & ~attempt.kept(chosen)[removed]]
+        removed = training.removed(chosen)
+        leaving = removed[active[removed] & ~training.kept(chosen)[removed]]
         spared[leaving[int(cap * active.sum() + 1e-9) :]] = True
     return spared

@@ -11,7 +11,7 @@ from maintainer.clustering import cluster
 from maintainer.editing import Neighbourhood
 from maintainer.plan.findings import ClassChange, ResponseTime
 from maintainer.plan.proposal import Changes
-from maintainer.policy.trial import Trial
+from maintainer.policy.validation import Validation
 from maintainer.scan.surveying import paper_measures
 from maintainer.similarity import Index
 
@@ -20,14 +20,18 @@ TIMINGS = 5
 
 
 def effects(
-    trial: Trial, evidence: Evidence, kept: Mask, changes: Changes, saved: Ints
+    validation: Validation, evidence: Evidence, kept: Mask, changes: Changes, saved: Ints
 ) -> dict[str, Any]:
     """Return the fields of `Findings` that follow from the kept set alone."""
-    hood, active, settings = trial.attempt(None).hood, trial.evidence.active, trial.settings
+    hood, active, settings = (
+        validation.training_set(None).hood,
+        validation.evidence.active,
+        validation.settings,
+    )
     cases, restorations = hood.cases, int(changes.restores.sum())
     before, removals = int(evidence.active.sum()), len(changes) - restorations
     sizes = [cases.class_sizes(among).tolist() for among in (None, active, kept)]
-    measurable = trial.design.measurable & trial.is_measurable
+    measurable = validation.design.measurable & validation.is_measurable
     classes = [
         ClassChange(
             label=label,

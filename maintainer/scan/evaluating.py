@@ -14,6 +14,7 @@ from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.evaluation import Design
 from maintainer.evaluation.confusion import confusion_of, step_errors
 from maintainer.evaluation.deviations import mean_of
+from maintainer.evaluation.folds import TOGETHER
 from maintainer.plan.assessment import Assessment, Performance, SolutionError
 from maintainer.reasoning import Marks, Reasoner
 from maintainer.reasoning.adapting import Adapter
@@ -43,29 +44,28 @@ def evaluate(
     if not cases.groups.any():
         raise InputError("The cases are all twins or of one subject, so none can be held out.")
     order = order or settings.evaluation.class_order
-    sitting = _Sitting(
+    folded = _CrossValidation(
         cases,
         Design.draw(cases, settings).partitions[0],
         ordered(cases.classes, order) if order else None,
         grouped(cases.classes, groups, settings.reasoner.taxonomy) if groups else None,
     )
     variants = [_under(settings, m, cases) for m in _listed(settings.similarity.measure, measures)]
-    marks = [sitting.answer(variant) for variant in variants]
+    marks = [folded.answer(variant) for variant in variants]
     return Assessment(
         reasoner=str(settings.reasoner),
         cases=len(cases),
         method=(
-            f"The cases were split into {len(np.unique(sitting.folds))} parts, and each part was"
-            " answered from the others. A subject's cases, and cases with identical features, are"
-            " held out together."
+            f"The cases were split into {len(np.unique(folded.folds))} parts, and each part was"
+            f" answered from the others. {TOGETHER}"
         ),
-        measures=[sitting.report(v, own, marks[0]) for v, own in zip(variants, marks, strict=True)],
+        measures=[folded.report(v, own, marks[0]) for v, own in zip(variants, marks, strict=True)],
         notes=_notes(evidence, settings),
     )
 
 
 @dataclass(frozen=True, eq=False)
-class _Sitting:
+class _CrossValidation:
     cases: Cases
     folds: Ints
     order: Grouping | None

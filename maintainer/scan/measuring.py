@@ -11,8 +11,8 @@ from maintainer.arrays import Mask
 from maintainer.evaluation import Scores
 from maintainer.evaluation.folds import Test
 from maintainer.plan.figures import GuardResult
-from maintainer.policy.attempt import Attempt
-from maintainer.policy.trial import Trial
+from maintainer.policy.training_set import TrainingSet
+from maintainer.policy.validation import Validation
 
 NEWEST_SHARE = 0.1
 
@@ -21,7 +21,7 @@ NEWEST_SHARE = 0.1
 class Measurement:
     """The training cases kept in each test: by the chosen candidate, and by outer choices."""
 
-    trial: Trial
+    validation: Validation
     choosing: list[Mask]
     outer: list[Mask]
 
@@ -31,30 +31,32 @@ class Measurement:
         return buffer.getvalue()
 
     @classmethod
-    def unpack(cls, trial: Trial, packed: bytes) -> Self:
+    def unpack(cls, validation: Validation, packed: bytes) -> Self:
         masks = list(np.load(io.BytesIO(packed)).values())
-        choosing = len(trial.design.inner_tests(None))
-        return cls(trial, masks[:choosing], masks[choosing:])
+        choosing = len(validation.design.inner_tests(None))
+        return cls(validation, masks[:choosing], masks[choosing:])
 
-    def widened(self, widen: Callable[[Attempt, Mask], Mask]) -> "Measurement":
+    def widened(self, widen: Callable[[TrainingSet, Mask], Mask]) -> "Measurement":
         """Return the measurement of a plan that keeps more: `widen` says what, in each fold."""
 
         def of(tests: list[Test], masks: list[Mask]) -> list[Mask]:
             pairs = zip(tests, masks, strict=True)
-            return [widen(self.trial.attempt(split), kept) for (split, _), kept in pairs]
+            return [widen(self.validation.training_set(split), kept) for (split, _), kept in pairs]
 
-        design = self.trial.design
+        design = self.validation.design
         choosing = of(design.inner_tests(None), self.choosing)
-        return Measurement(self.trial, choosing, of(design.outer_tests(), self.outer))
+        return Measurement(self.validation, choosing, of(design.outer_tests(), self.outer))
 
     def selection(self, *, rescaled: bool = False) -> Scores:
-        return self._scores(self.trial.design.inner_tests(None), self.choosing, rescaled=rescaled)
+        return self._scores(
+            self.validation.design.inner_tests(None), self.choosing, rescaled=rescaled
+        )
 
     def headline(self, only: Mask | None = None) -> Scores:
-        return self._scores(self.trial.design.outer_tests(), self.outer, only=only)
+        return self._scores(self.validation.design.outer_tests(), self.outer, only=only)
 
     def verdicts(self) -> list[GuardResult]:
-        judge = self.trial.judge
+        judge = self.validation.judge
         second_opinion = [
             GuardResult(guard="headline", passed=v.passed, detail=f"Independent test: {v.detail}")
             for v in judge.clear_verdicts(self.headline(), with_recalls=False)
@@ -70,12 +72,12 @@ class Measurement:
             "rescaled": self.selection(rescaled=True),
             "newest": self.headline(newest) if newest.any() else None,
         }
-        classes = self.trial.evidence.cases.classes
+        classes = self.validation.evidence.cases.classes
         return {name: found and found.comparison(0, classes) for name, found in scores.items()}
 
     def _newest(self) -> Mask:
         """Return the latest arrivals that an outer test answers: about a tenth of the base."""
-        arrived, design = self.trial.evidence.arrived, self.trial.design
+        arrived, design = self.validation.evidence.arrived, self.validation.design
         since = max(np.quantile(arrived, 1 - NEWEST_SHARE, method="higher"), arrived.min() + 1)
         tested = design.partitions[0] == 0 if design.is_holdout else True
         return np.asarray((arrived >= since) & tested)
@@ -89,7 +91,7 @@ class Measurement:
         only: Mask | None = None,
     ) -> Scores:
         answers = [
-            [self.trial.attempt(split).answers_of(kept, rescaled=rescaled)]
+            [self.validation.training_set(split).answers_of(kept, rescaled=rescaled)]
             for (split, _), kept in zip(tests, masks, strict=True)
         ]
-        return self.trial.pool(tests, answers, only)[0]
+        return self.validation.pool(tests, answers, only)[0]

@@ -10,9 +10,9 @@ from maintainer.config import ScanSettings
 from maintainer.evaluation import BALANCED, Scores, score
 from maintainer.evaluation.deviations import Deviations
 from maintainer.plan.figures import Standing
-from maintainer.policy.attempt import WATCHED_NEIGHBOURS, Answers
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
+from maintainer.policy.training_set import WATCHED_NEIGHBOURS, Answers
 from maintainer.reasoning import Exam, Reasoner
 from maintainer.wording import count
 

@@ -7,9 +7,9 @@ from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
 from maintainer.evaluation import Design
 from maintainer.policy.catalogue import load_catalogue
-from maintainer.policy.contest import hold_contest
-from maintainer.policy.field import Field
-from maintainer.policy.trial import Trial
+from maintainer.policy.lineup import Lineup
+from maintainer.policy.nesting import choose_nested
+from maintainer.policy.validation import Validation
 
 
 def test_twins_and_a_subjects_cases_chain_into_one_group():
@@ -49,9 +49,9 @@ def test_a_large_base_has_one_holdout_and_cannot_measure_what_is_rare_in_it():
 def test_what_a_fold_keeps_does_not_depend_on_its_held_out_cases():
     def first_fold(cases):
         evidence, settings = Evidence.fresh(cases), settings_of(policy="margin")
-        trial = Trial(evidence, settings, keeps_pivots=True)
-        outcome = hold_contest(trial, Field.of(evidence, settings, load_catalogue()))
-        return trial.design.partitions[0] == 0, outcome.outer_kept[0]
+        validation = Validation(evidence, settings, keeps_pivots=True)
+        choice = choose_nested(validation, Lineup.of(evidence, settings, load_catalogue()))
+        return validation.design.partitions[0] == 0, choice.outer_kept[0]
 
     cases = mixed(240, messy=False)
     held_out, kept = first_fold(cases)

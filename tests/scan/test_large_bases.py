@@ -56,7 +56,7 @@ def test_a_cluster_gives_the_same_plan_though_a_worker_is_killed_midway(large):
         survivors = set(client.run(os.getpid).values())
 
     assert workers[0] not in survivors
-    assert {"rehearse", "search_block"} <= tasks
+    assert {"run", "search_block"} <= tasks
     for there, here in zip(remote, [propose(small), propose(large)], strict=True):
         assert there.changes.cases.tolist() == here.changes.cases.tolist()
         assert there.changes.reasons == here.changes.reasons

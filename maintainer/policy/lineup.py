@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from maintainer.cases import Evidence
 from maintainer.config import Objective, ScanSettings
-from maintainer.policy.attempt import Candidate
 from maintainer.policy.catalogue import NEVER_PRUNED, Catalogue, Policy, find_policy
 from maintainer.policy.steps import Step
+from maintainer.policy.training_set import Candidate
 
 WHOLE = Candidate(NEVER_PRUNED, ())
 SYMPTOM_POLICY = "master-symptom"
@@ -20,28 +20,29 @@ FINE_SIZES = (
 )
 COARSE_SIZES = (0.77, 0.54, 0.35, 0.2, 0.095)
 FEW_SIZES = (0.85, 0.65, 0.45, 0.25)  # for a reasoner that learns afresh from every candidate
+BUDGET_AIM = 0.98  # a budget below every size gets its own, a little under it to allow for rounding
 
 
 @dataclass(frozen=True)
-class Field:
+class Lineup:
     """The policy that was asked for, and the competitors that run beside it."""
 
     requested: Policy
     policies: Catalogue
     objective: Objective
-    opening: tuple[Step, ...]  # master-symptom deletion, for a field to apply where it passes
+    opening: tuple[Step, ...]  # master-symptom deletion, for a lineup to apply where it passes
     drops_copies: bool
     budget_share: tuple[float, ...]
     is_costly: bool = False
-    screening: str | None = None  # how a sample narrowed the field, if one did
+    screening: str | None = None  # how a sample narrowed the lineup, if one did
 
     @classmethod
-    def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> "Field":
+    def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> "Lineup":
         requested = find_policy(catalogue, settings.policy)
         names = dict.fromkeys([*(requested.competitors or [requested.name]), *ALWAYS_SHOWN])
         objective, cases = Objective.parse(settings.objective), evidence.cases
         opens = SYMPTOM_POLICY in requested.competitors and evidence.symptoms.shape[1] > 0
-        budget = 0.98 * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
+        budget = BUDGET_AIM * objective.most_cases(len(cases)) / max(int(cases.distinct.sum()), 1)
         reasoner = settings.reasoner
         is_costly = reasoner.kind != "neighbours"
         least = (FEW_SIZES if is_costly else FINE_SIZES)[-1]

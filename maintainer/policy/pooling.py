@@ -10,41 +10,41 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.config.reasoner import Solution
 from maintainer.evaluation import Design, Scores, score
 from maintainer.evaluation.deviations import Deviations
-from maintainer.policy.attempt import Answers
+from maintainer.policy.training_set import Answers
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class HeldOut:
     """One test: the held-out cases that count, and the never-pruned base's answers to them."""
 
     rows: Ints
-    counted: Mask  # which of an attempt's held-out cases those are
+    counted: Mask  # which of a training set's held-out cases those are
     before: Answers
 
 
-def tally(
-    papers: Sequence[Paper],
+def pooled_scores(
+    tests: Sequence[HeldOut],
     answers: Sequence[Sequence[Answers]],
     labels: Ints,
     design: Design,
     only: Mask | None = None,
     solution: Solution | None = None,
 ) -> tuple[Scores, Floats]:
-    """Score papers-by-candidates answers; also return each candidate's share kept."""
-    times = np.bincount(np.concatenate([paper.rows for paper in papers]), minlength=len(labels))
+    """Score tests-by-candidates answers; also return each candidate's share kept."""
+    times = np.bincount(np.concatenate([test.rows for test in tests]), minlength=len(labels))
     rows = np.flatnonzero(times if only is None else times * only)
     solved = np.zeros((len(answers[0]) + 1, len(labels)), np.int8)
-    for paper, given in zip(papers, answers, strict=True):
-        stacked = np.array([answer.solved for answer in (paper.before, *given)])
-        solved[:, paper.rows] += stacked[:, paper.counted]
+    for test, given in zip(tests, answers, strict=True):
+        stacked = np.array([answer.solved for answer in (test.before, *given)])
+        solved[:, test.rows] += stacked[:, test.counted]
     solved, repeats = np.ascontiguousarray(solved[:, rows]), int(times.max())
     neighbours = 100 * np.mean([[a.neighbours_kept for a in given] for given in answers], axis=0)
     scores = score(
         solved, repeats, labels[rows], design.groups[rows], design.measurable, neighbours
     )
     if solution:
-        before, *afters = ([p.before for p in papers], *zip(*answers, strict=True))
-        mean = partial(_mean_errors, papers, times, rows)
+        before, *afters = ([test.before for test in tests], *zip(*answers, strict=True))
+        mean = partial(_mean_errors, tests, times, rows)
         found = Deviations.of(
             solution.columns, mean(before), map(mean, afters), design.groups[rows]
         )
@@ -53,11 +53,11 @@ def tally(
 
 
 def _mean_errors(
-    papers: Sequence[Paper], times: Ints, rows: Ints, answers: Sequence[Answers]
+    tests: Sequence[HeldOut], times: Ints, rows: Ints, answers: Sequence[Answers]
 ) -> Floats:
     """Return one candidate's errors on these rows, each averaged over the times it was asked."""
     errors = [answer.errors for answer in answers if answer.errors is not None]
     totals = np.zeros((len(times), errors[0].shape[1]))
-    for paper, own in zip(papers, errors, strict=True):
-        totals[paper.rows] += own[paper.counted]
+    for test, own in zip(tests, errors, strict=True):
+        totals[test.rows] += own[test.counted]
     return np.asarray(totals[rows] / times[rows, None])

@@ -15,7 +15,7 @@ from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
 from maintainer.lazy import lazy
 from maintainer.policy.floors import Floors
-from maintainer.policy.schedule import Schedule
+from maintainer.policy.ordering import RemovalOrder
 from maintainer.policy.steps import Step
 from maintainer.reasoning import Exam, Marks, Reasoner
 from maintainer.similarity import NO_ROW
@@ -38,21 +38,19 @@ class Candidate:
         return replace(self, has_grown=True)
 
     @lazy
-    def _recipe(self) -> int:
+    def _steps_digest(self) -> int:
         """Steps are slow to hash. Unlike a string's hash, this holds in a worker's process too."""
         return zlib.crc32(repr((self.policy, self.steps)).encode())
 
     def __hash__(self) -> int:
-        return hash((self._recipe, self.share, self.holds_ranges, self.has_grown))
+        return hash((self._steps_digest, self.share, self.holds_ranges, self.has_grown))
 
 
 class Answers(NamedTuple):
     """How a kept set did on each held-out case."""
 
     solved: Mask
-    neighbours_kept: tuple[
-        float, float
-    ]  # two shares: of the five nearest cases, and of the very nearest
+    neighbours_kept: tuple[float, float]  # shares of the five nearest cases, and of the nearest
     kept_share: float
     errors: Floats | None = None  # of numeric solutions
 
@@ -63,10 +61,10 @@ class Answers(NamedTuple):
         return cls(marks.solved, staying, np.count_nonzero(kept) / len(kept), marks.errors)
 
 
-Results = tuple[dict[tuple[Step, ...], Schedule], dict[tuple[Candidate, bool], Answers]]
+Results = tuple[dict[tuple[Step, ...], RemovalOrder], dict[tuple[Candidate, bool], Answers]]
 
 
-class Attempt:
+class TrainingSet:
     """Fits all that is learned on the training cases alone, and remembers what it has run."""
 
     def __init__(
@@ -88,8 +86,10 @@ class Attempt:
         self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
         self.exam = self.hood.solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
-        self._schedules: dict[tuple[Step, ...], Schedule] = {(): Schedule.start(len(self.rows))}
-        self._by_cut: dict[tuple[Schedule, int, bool, bool, bool], Answers] = {}
+        self._orders: dict[tuple[Step, ...], RemovalOrder] = {
+            (): RemovalOrder.start(len(self.rows))
+        }
+        self._by_cut: dict[tuple[RemovalOrder, int, bool, bool, bool], Answers] = {}
         self._answers: dict[tuple[Candidate, bool], Answers] = {}
 
     @lazy
@@ -104,31 +104,31 @@ class Attempt:
         lots = np.random.default_rng([settings.seed, len(rows)])
         return lots.permutation(rows)[: round(settings.headroom * len(rows))]
 
-    def rehearse(self, candidates: Sequence[Candidate]) -> Results:
-        """Run and test candidates; return all that this attempt, made elsewhere, would adopt."""
+    def run(self, candidates: Sequence[Candidate]) -> Results:
+        """Run and test candidates. Return the results, which a worker sends back to `adopt`."""
         for candidate in candidates:
             self.answers(candidate)
             if self.hood.settings.headroom:
                 self.answers(candidate.grown)
         self.hood.forget()
-        return dict(self._schedules), dict(self._answers)
+        return dict(self._orders), dict(self._answers)
 
     def adopt(self, results: Results) -> None:
-        self._schedules |= results[0]
+        self._orders |= results[0]
         self._answers |= results[1]
 
-    def schedule(self, steps: tuple[Step, ...]) -> Schedule:
-        if found := self._schedules.get(steps):
+    def removal_order(self, steps: tuple[Step, ...]) -> RemovalOrder:
+        if found := self._orders.get(steps):
             return found
-        schedule = self.schedule(steps[:-1])
+        order = self.removal_order(steps[:-1])
         must_keep = self.protected | self.floors.whole[self.hood.labels]
-        schedule = schedule.then(steps[-1], self.hood, must_keep, self.floors.least)
-        return self._schedules.setdefault(steps, schedule)
+        order = order.then(steps[-1], self.hood, must_keep, self.floors.least)
+        return self._orders.setdefault(steps, order)
 
     def removed(self, candidate: Candidate) -> Ints:
-        schedule = self.schedule(candidate.steps)
+        order = self.removal_order(candidate.steps)
         most = int(len(self.rows) * (1 - self.floors.least_share) + 1e-9)
-        return schedule.removed(schedule.cut_for(candidate.share))[:most]
+        return order.removed(order.cut_for(candidate.share))[:most]
 
     def kept(self, candidate: Candidate) -> Mask:
         kept = np.ones(len(self.rows), bool)
@@ -141,9 +141,9 @@ class Attempt:
         """Answer the held-out cases; `rescaled`, as a tool would that sees only the kept ones."""
         if found := self._answers.get((candidate, rescaled)):
             return found
-        schedule = self.schedule(candidate.steps)
-        cut = schedule.cut_for(candidate.share)
-        key = (schedule, cut, candidate.holds_ranges, candidate.has_grown, rescaled)
+        order = self.removal_order(candidate.steps)
+        cut = order.cut_for(candidate.share)
+        key = (order, cut, candidate.holds_ranges, candidate.has_grown, rescaled)
         if key not in self._by_cut:
             self._by_cut[key] = self.answers_of(self.kept(candidate), rescaled=rescaled)
         return self._answers.setdefault((candidate, rescaled), self._by_cut[key])

@@ -1,4 +1,4 @@
-"""Nested evaluation: every training set's attempt, and the tests that pool them."""
+"""Nested evaluation: the training sets, and the tests that pool their answers."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
@@ -12,18 +12,18 @@ from maintainer.clustering import one_thread
 from maintainer.config import ScanSettings
 from maintainer.evaluation import Design, Scores, Split
 from maintainer.evaluation.folds import Test
-from maintainer.policy.attempt import Answers, Attempt, Candidate, Results
-from maintainer.policy.field import WHOLE
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
-from maintainer.policy.tally import Paper, tally
+from maintainer.policy.lineup import WHOLE
+from maintainer.policy.pooling import HeldOut, pooled_scores
+from maintainer.policy.training_set import Answers, Candidate, Results, TrainingSet
 from maintainer.reasoning.adapting import Adapter
 from maintainer.workers import spread
 
 Progress = Callable[[int, int], None]
 
 
-class Trial:
+class Validation:
     """Labelled evidence and its folds. The split None stands for all the cases."""
 
     def __init__(self, evidence: Evidence, settings: ScanSettings, *, keeps_pivots: bool) -> None:
@@ -32,7 +32,7 @@ class Trial:
         self.design = Design.draw(cases, settings)
         self.floors = Floors.of(evidence, settings.guards, self.design.measurable)
         self.judge = Judge.of(settings.guards, cases.classes, settings.solution)
-        self._attempts: dict[Split | None, Attempt] = {}
+        self._training_sets: dict[Split | None, TrainingSet] = {}
 
     @property
     def is_measurable(self) -> bool:
@@ -49,11 +49,11 @@ class Trial:
         is_target = Adapter.fit(self.evidence.cases, self.settings.solution).is_donor
         return len(np.unique(self.design.groups[is_target])) < self.settings.guards.measurable_size
 
-    def attempt(self, split: Split | None) -> Attempt:
-        if split not in self._attempts:
+    def training_set(self, split: Split | None) -> TrainingSet:
+        if split not in self._training_sets:
             size = len(self.evidence.cases)
             held_out = self.design.held_out(split) if split else np.zeros(size, bool)
-            self._attempts[split] = Attempt(
+            self._training_sets[split] = TrainingSet(
                 self.evidence,
                 held_out,
                 self.settings,
@@ -61,7 +61,7 @@ class Trial:
                 keeps_pivots=self.keeps_pivots,
                 tested=self.design.tested(split) if split else None,
             )
-        return self._attempts[split]
+        return self._training_sets[split]
 
     def run(
         self, work: Iterable[tuple[Split, Sequence[Candidate]]], progress: Progress | None = None
@@ -80,19 +80,22 @@ class Trial:
                 progress(next(finished), len(jobs))
 
         with one_thread():
-            results = spread(_rehearse, self, ordered, done)
+            results = spread(_run, self, ordered, done)
         for (split, _), result in zip(ordered, results, strict=True):
-            self.attempt(split).adopt(result)
+            self.training_set(split).adopt(result)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_attempts": {}}  # a worker makes its own
+        return self.__dict__ | {"_training_sets": {}}  # a worker makes its own
 
     def compare(
         self, tests: Sequence[Test], candidates: Sequence[Candidate], *, rescaled: bool = False
     ) -> tuple[Scores, Floats]:
         """Score the same candidates on every test, and return their shares kept."""
         answers = [
-            [self.attempt(split).answers(candidate, rescaled=rescaled) for candidate in candidates]
+            [
+                self.training_set(split).answers(candidate, rescaled=rescaled)
+                for candidate in candidates
+            ]
             for split, _ in tests
         ]
         return self.pool(tests, answers)
@@ -100,15 +103,15 @@ class Trial:
     def pool(
         self, tests: Sequence[Test], answers: Sequence[Sequence[Answers]], only: Mask | None = None
     ) -> tuple[Scores, Floats]:
-        papers = [self._paper(*test) for test in tests]
+        asked = [self._asked(*test) for test in tests]
         labels, solution = self.evidence.cases.labels, self.settings.solution
-        return tally(papers, answers, labels, self.design, only, solution)
+        return pooled_scores(asked, answers, labels, self.design, only, solution)
 
-    def _paper(self, split: Split, fold: int) -> Paper:
-        attempt = self.attempt(split)
-        counted = self.design.partitions[split.repeat, attempt.held_rows] == fold
-        return Paper(attempt.held_rows[counted], counted, attempt.answers(WHOLE))
+    def _asked(self, split: Split, fold: int) -> HeldOut:
+        training = self.training_set(split)
+        counted = self.design.partitions[split.repeat, training.held_rows] == fold
+        return HeldOut(training.held_rows[counted], counted, training.answers(WHOLE))
 
 
-def _rehearse(trial: Trial, job: tuple[Split, list[Candidate]]) -> Results:
-    return trial.attempt(job[0]).rehearse(job[1])
+def _run(validation: Validation, job: tuple[Split, list[Candidate]]) -> Results:
+    return validation.training_set(job[0]).run(job[1])
