@@ -29,6 +29,7 @@ def screened(validation: Validation, lineup: Lineup) -> Lineup:
     on_sample = Validation(
         validation.evidence.take(sample), settings, keeps_pivots=validation.keeps_pivots
     )
+    on_sample = on_sample.beside(validation.artificial)
     tests = on_sample.design.inner_tests(None)
     entries = [c for c in lineup.candidates(()) if lineup.may_propose(c, lineup.objective)]
     on_sample.run((split, entries) for split, _ in tests)

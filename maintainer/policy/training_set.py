@@ -14,6 +14,7 @@ from maintainer.compiled import kernel
 from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
 from maintainer.lazy import lazy
+from maintainer.policy.artificial import StayingArtificial
 from maintainer.policy.floors import Floors
 from maintainer.policy.ordering import RemovalOrder
 from maintainer.policy.steps import Step
@@ -76,6 +77,7 @@ class TrainingSet:
         *,
         keeps_pivots: bool,
         tested: Mask | None = None,
+        artificial: StayingArtificial | None = None,
     ) -> None:
         """`tested` narrows the held-out cases to those that some test asks about."""
         tested = held_out if tested is None else tested
@@ -84,7 +86,10 @@ class TrainingSet:
         self.reasoner, self.floors = Reasoner.of(settings), floors
         solver = self.reasoner.fit(training.cases)
         self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
-        self.exam = self.hood.solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
+        if artificial:
+            solver = Reasoner.of(settings, solver.index.scaling).fit(artificial.after(solver.cases))
+        self.exam = solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
+        self._artificial = artificial
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._orders: dict[tuple[Step, ...], RemovalOrder] = {
             (): RemovalOrder.start(len(self.rows))
@@ -149,10 +154,14 @@ class TrainingSet:
         return self._answers.setdefault((candidate, rescaled), self._by_cut[key])
 
     def answers_of(self, kept: Mask, *, rescaled: bool = False) -> Answers:
-        if not rescaled:
-            return Answers.of(self.exam, kept)
-        exam = self.reasoner.fit(self.hood.cases.take(kept)).pose(self.exam.problems, depth=1)
-        return Answers.of(self.exam, kept, exam.marks(np.ones(kept.sum(), bool)))
+        served, marks, cases = kept, None, self.exam.solver.cases
+        if self._artificial:
+            served = np.append(kept, np.ones(len(cases) - len(kept), bool))
+        if rescaled:
+            exam = self.reasoner.fit(cases.take(served)).pose(self.exam.problems, depth=1)
+            marks = exam.marks(np.ones(served.sum(), bool))
+        answers = Answers.of(self.exam, served, marks)
+        return answers._replace(kept_share=np.count_nonzero(kept) / len(kept))
 
 
 def with_range_holders(cases: Cases, kept: Mask) -> Mask:

@@ -1,8 +1,9 @@
 """Nested evaluation: the training sets, and the tests that pool their answers."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from maintainer.clustering import one_thread
 from maintainer.config import ScanSettings
 from maintainer.evaluation import Design, Scores, Split
 from maintainer.evaluation.folds import Test
+from maintainer.policy.artificial import StayingArtificial
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
 from maintainer.policy.lineup import WHOLE
@@ -32,7 +34,14 @@ class Validation:
         self.design = Design.draw(cases, settings)
         self.floors = Floors.of(evidence, settings.guards, self.design.measurable)
         self.judge = Judge.of(settings.guards, cases.classes, settings.solution)
+        self.artificial: StayingArtificial | None = None
         self._training_sets: dict[Split | None, TrainingSet] = {}
+
+    def beside(self, artificial: StayingArtificial | None) -> Self:
+        """Return the same folds, in whose every test these artificial cases answer too."""
+        widened = copy(self)
+        widened.artificial = artificial
+        return widened
 
     @property
     def is_measurable(self) -> bool:
@@ -60,6 +69,7 @@ class Validation:
                 self.floors,
                 keeps_pivots=self.keeps_pivots,
                 tested=self.design.tested(split) if split else None,
+                artificial=self.artificial,
             )
         return self._training_sets[split]
 
@@ -85,7 +95,7 @@ class Validation:
             self.training_set(split).adopt(result)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_training_sets": {}}  # a worker makes its own
+        return self.__dict__ | {"_training_sets": {}}  # a copy or a worker makes its own
 
     def compare(
         self, tests: Sequence[Test], candidates: Sequence[Candidate], *, rescaled: bool = False

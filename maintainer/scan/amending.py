@@ -11,17 +11,17 @@ import numpy as np
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Evidence
 from maintainer.config import Objective, ScanSettings
-from maintainer.plan.figures import GuardResult
-from maintainer.plan.proposal import Proposal
+from maintainer.plan.findings import Findings
+from maintainer.plan.proposal import Changes, Proposal
 from maintainer.policy.training_set import TrainingSet, with_range_holders
 from maintainer.policy.validation import Validation
-from maintainer.scan.artificial import with_artificial
+from maintainer.scan.artificial import staying, with_artificial
 from maintainer.scan.changes import list_changes
 from maintainer.scan.deciding import budget_verdicts
 from maintainer.scan.effects import effects
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
-from maintainer.scan.standing import score_standing
+from maintainer.scan.standing import served_failures
 from maintainer.scan.surveying import picture
 from maintainer.similarity import NO_ROW
 from maintainer.wording import count
@@ -48,50 +48,61 @@ class _Veto:
 
 def amend(evidence: Evidence, settings: ScanSettings, proposal: Proposal, keep: Ints) -> Proposal:
     """Keep these case numbers too. No removal is added, and a blocked plan stays blocked."""
-    validation, old = (
-        Validation(labelled(evidence, settings), settings, keeps_pivots=False),
-        proposal.findings,
-    )
-    training, active = validation.training_set(None), validation.evidence.active
-    numbers = training.hood.cases.numbers
-    planned = active ^ np.isin(numbers, proposal.changes.cases)
-    vetoed = np.isin(numbers, keep) & ~planned
-    vetoes = np.isin(proposal.changes.cases, keep) & ~proposal.changes.restores
+    old, listed = proposal.findings, proposal.changes
+    vetoes = np.isin(listed.cases, keep) & ~listed.restores
     if not vetoes.any():
         return proposal
+    validation = Validation(labelled(evidence, settings), settings, keeps_pivots=False)
+    still_listed = np.isin(evidence.cases.numbers, listed.cases[~vetoes])
+    validation = validation.beside(staying(evidence, validation, still_listed))
+    training, numbers = validation.training_set(None), validation.evidence.cases.numbers
+    planned = validation.evidence.active ^ np.isin(numbers, listed.cases)
+    veto = _Veto(np.isin(numbers, keep) & ~planned)
     measurement = Measurement.unpack(validation, proposal.trial)
-    veto = _Veto(vetoed) if old.blocked else _least_that_passes(measurement, planned, vetoed)
+    if not old.blocked:
+        veto = _least_that_passes(evidence, measurement, planned, veto.vetoed)
     kept, measurement = veto(training, planned), measurement.widened(veto)
-    reasons = dict(zip(proposal.changes.cases.tolist(), proposal.changes.reasons, strict=True))
-    changes = list_changes(
-        training.hood, active, kept, lambda rows: [reasons[n] for n in numbers[rows].tolist()]
-    )
-    still_listed = np.isin(evidence.cases.numbers, proposal.changes.cases[~vetoes])
-    changes = with_artificial(changes, evidence, validation, kept, still_listed)
+    changes = with_artificial(_relisted(listed, validation, kept), evidence, validation, kept)
     guards = measurement.verdicts() + budget_verdicts(Objective.parse(old.objective), kept)
-    guards += _served_failures(validation, kept)
-    others = int((kept & ~planned & ~vetoed).sum())
-    passes, notes = all(guard.passed for guard in guards), list(old.notes)
-    if others:
-        staying = count(others, "more case stays", "more cases stay")
-        notes.append(f"{staying} with the vetoed ones, or a guard would fail.")
-    if old.blocked and passes:
-        notes.append("The plan was blocked before the veto, and a veto never unblocks a plan.")
+    guards += served_failures(evidence, validation, kept)
+    passes = all(guard.passed for guard in guards)
+    saved_by_floor = np.array([change.saved_by_floor for change in old.classes])
     update = {
         "guards": guards,
         "blocked": old.blocked or not passes,
         "vetoed": old.vetoed + int(vetoes.sum()),
         "survey": old.survey.model_copy(update={"picture": picture(training.hood, kept)}),
-        "notes": list(dict.fromkeys(notes)),
+        "notes": _notes(old, int((kept & ~planned & ~veto.vetoed).sum()), passes),
         **measurement.figures(),
-        **effects(
-            validation, evidence, kept, changes, np.array([c.saved_by_floor for c in old.classes])
-        ),
+        **effects(validation, evidence, kept, changes, saved_by_floor),
     }
     return Proposal(changes, old.model_copy(update=update), proposal.scaling, measurement.packed())
 
 
-def _least_that_passes(measurement: Measurement, planned: Mask, vetoed: Mask) -> _Veto:
+def _relisted(listed: Changes, validation: Validation, kept: Mask) -> Changes:
+    """List the changes that are left, with their old reasons and new stand-ins."""
+    hood = validation.training_set(None).hood
+    reasons = dict(zip(listed.cases.tolist(), listed.reasons, strict=True))
+
+    def word(rows: Ints) -> list[str]:
+        return [reasons[number] for number in hood.cases.numbers[rows].tolist()]
+
+    return list_changes(hood, validation.evidence.active, kept, word)
+
+
+def _notes(old: Findings, escorts: int, passes: bool) -> list[str]:
+    notes = list(old.notes)
+    if escorts:
+        stay = count(escorts, "more case stays", "more cases stay")
+        notes.append(f"{stay} with the vetoed ones, or a guard would fail.")
+    if old.blocked and passes:
+        notes.append("The plan was blocked before the veto, and a veto never unblocks a plan.")
+    return list(dict.fromkeys(notes))
+
+
+def _least_that_passes(
+    evidence: Evidence, measurement: Measurement, planned: Mask, vetoed: Mask
+) -> _Veto:
     """Return the veto with the least company that passes; failing that, the bare veto."""
     validation, judge = measurement.validation, measurement.validation.judge
     for escorts in ESCORTS:
@@ -100,15 +111,9 @@ def _least_that_passes(measurement: Measurement, planned: Mask, vetoed: Mask) ->
             widened = measurement.widened(veto)
             if not all(verdict.passed for verdict in widened.verdicts()):
                 break
-            if _served_failures(validation, veto(validation.training_set(None), planned)):
+            if served_failures(evidence, validation, veto(validation.training_set(None), planned)):
                 break
             rescaled = judge.clear_verdicts(widened.selection(rescaled=True), with_recalls=True)
             if all(verdict.passed for verdict in rescaled):
                 return veto
     return _Veto(vetoed)
-
-
-def _served_failures(validation: Validation, kept: Mask) -> list[GuardResult]:
-    """Test the very cases kept, as approval will: a fold that holds a vetoed case out misses it."""
-    standing = score_standing(validation.evidence, validation.settings, kept, np.zeros_like(kept))
-    return [guard for guard in standing.guards if not guard.passed] if standing else []

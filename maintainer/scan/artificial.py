@@ -5,20 +5,37 @@ import numpy as np
 from maintainer.arrays import Mask
 from maintainer.cases import Evidence
 from maintainer.plan.proposal import NO_CASE, STAND_INS, Changes
+from maintainer.policy.artificial import StayingArtificial
 from maintainer.policy.validation import Validation
 from maintainer.similarity import NO_ROW
 
 REASON = "Artificial: its class now has enough real cases to be measured"
 
 
+def staying(evidence: Evidence, validation: Validation, may_go: Mask) -> StayingArtificial | None:
+    """Return the active artificial cases that must stay, or whose class cannot be measured."""
+    if evidence.artificial is None or not validation.is_measurable:
+        return None
+    is_covered = validation.design.measurable[evidence.cases.labels]
+    stays = evidence.artificial & evidence.active & ~(is_covered & may_go)
+    return StayingArtificial(evidence.cases, stays) if stays.any() else None
+
+
+def served_after(evidence: Evidence, validation: Validation, kept: Mask) -> Mask:
+    """Return which of all the cases answer queries once a measured plan keeps these real ones."""
+    served = np.zeros(len(evidence.cases), bool)
+    served[evidence.counted] = kept
+    return served | validation.artificial.stays if validation.artificial else served
+
+
 def with_artificial(
-    changes: Changes, evidence: Evidence, validation: Validation, kept: Mask, may_go: Mask
+    changes: Changes, evidence: Evidence, validation: Validation, kept: Mask
 ) -> Changes:
-    """Put the removal of each artificial case of a measurable class ahead of the other changes."""
+    """Put the removal of each artificial case that does not stay ahead of the other changes."""
     if evidence.artificial is None or not validation.is_measurable:
         return changes
-    is_covered = validation.design.measurable[evidence.cases.labels]
-    going = evidence.cases.take(evidence.artificial & evidence.active & is_covered & may_go)
+    leaves = evidence.active & ~served_after(evidence, validation, kept)
+    going = evidence.cases.take(evidence.artificial & leaves)
     hood, count = validation.training_set(None).hood, len(going)
     near = hood.solver.index.nearest(going.values, STAND_INS, among=kept).rows
     stand_ins = np.where(near == NO_ROW, NO_CASE, hood.cases.numbers[near])

@@ -17,6 +17,7 @@ from maintainer.policy.nesting import choose_nested
 from maintainer.policy.screening import screened
 from maintainer.policy.training_set import Candidate, TrainingSet
 from maintainer.policy.validation import Progress, Validation
+from maintainer.scan.artificial import staying
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
 
@@ -44,9 +45,10 @@ def decide(
     progress: Progress | None = None,
 ) -> Reduction:
     """Choose from all the evidence, whatever is active now, so that losses never add up."""
-    evidence = labelled(evidence, settings)
+    base, evidence = evidence, labelled(evidence, settings)
     lineup = Lineup.of(evidence, settings, catalogue)
     validation = Validation(evidence, settings, keeps_pivots=bool(lineup.requested.competitors))
+    validation = validation.beside(staying(base, validation, ~base.protected))
     if not validation.is_measurable:
         stays = evidence.active.any() and not evidence.counted.any()  # no real case to go by
         return Reduction(validation, WHOLE, evidence.active | (not stays), [])

@@ -19,6 +19,7 @@ from maintainer.scan.competitors import alternatives, competitors
 from maintainer.scan.deciding import Reduction, decide
 from maintainer.scan.effects import effects
 from maintainer.scan.notes import notes_on
+from maintainer.scan.standing import served_failures
 from maintainer.scan.surveying import survey_of
 
 UNMEASURED = dict.fromkeys(["headline", "selection", "rescaled", "newest"])
@@ -40,7 +41,8 @@ def propose(
     )
     reasons = training.removal_order(chosen.steps).reasons
     changes = list_changes(training.hood, validation.evidence.active, kept, reasons)
-    changes = with_artificial(changes, evidence, validation, kept, ~evidence.protected)
+    changes = with_artificial(changes, evidence, validation, kept)
+    guards = reduction.guards + served_failures(evidence, validation, kept)
     findings = Findings(
         requested_policy=settings.policy,
         policy=chosen.policy,
@@ -48,8 +50,8 @@ def propose(
         objective=settings.objective,
         protected=int(evidence.protected.sum()),
         vetoed=0,
-        blocked=not reduction.passes,
-        guards=reduction.guards,
+        blocked=not all(guard.passed for guard in guards),
+        guards=guards,
         range_holders=int(training.kept(chosen)[training.removed(chosen)].sum()),
         competitors=competitors(ranking, chosen) if ranking else [],
         alternatives=alternatives(ranking, chosen) if ranking else [],

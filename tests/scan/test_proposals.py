@@ -260,6 +260,43 @@ def test_artificial_cases_are_no_evidence_and_go_once_their_class_has_enough_rea
     assert (proposal.findings.after, amended.findings.after) == (62, 63)
 
 
+def beside_artificial_cases():
+    """Simulated: two classes far apart, and artificial cases of a third along their edge."""
+    rng = np.random.default_rng(0)
+    sides = rng.integers(2, size=800)
+    real = rng.normal(size=(800, 2)) + np.outer(sides, [5, 0])
+    made = rng.normal(size=(40, 2)) * [2, 0.5] + [2.5, 3.2]
+    cases = cases_of(np.r_[real, made], [*np.array(["a", "b"])[sides], *"r" * 40])
+    return replace(Evidence.fresh(cases), artificial=np.arange(840) >= 800)
+
+
+def test_artificial_cases_that_stay_answer_in_every_test_so_that_they_swamp_no_plan():
+    evidence = beside_artificial_cases()
+
+    proposal = propose(evidence, policy="margin")
+
+    kept, values = kept_by(proposal, evidence), evidence.cases.values
+    removed = np.flatnonzero(~kept)
+    scaled = values / np.ptp(values, axis=0)
+    nearest = np.linalg.norm(scaled[removed, None] - scaled[kept], axis=2).argmin(axis=1)
+    assert not proposal.findings.blocked
+    assert kept[800:].all()
+    assert len(removed) > 400
+    assert evidence.artificial[kept][nearest].mean() < 0.01
+
+
+def test_a_standing_base_that_artificial_cases_swamp_fails_as_served():
+    evidence = beside_artificial_cases()
+    real = evidence.take(evidence.counted)
+    kept = np.append(kept_by(propose(real, policy="margin"), real), np.zeros(40, bool))
+
+    def passes(served):
+        return scan.score_standing(evidence, settings_of(), served, evidence.artificial).passed
+
+    assert passes(kept)
+    assert not passes(kept | evidence.artificial)
+
+
 def test_recorded_use_decides_what_footprint_utility_keeps_but_never_leaks_into_a_fold():
     cases = on_a_line("a" * 12 + "b" * 12, [*range(12), *range(100, 112)])
     uses = Uses(
