@@ -2,7 +2,6 @@
 
 import sqlite3
 import threading
-from contextlib import suppress
 
 import pytest
 from clinic import exported, patients, removals
@@ -67,14 +66,23 @@ def test_a_scan_outlives_a_crash_and_restart_of_the_database(on_server, meeting)
     assert_goes_on(on_server)
 
 
-def test_a_scan_that_lost_its_turn_in_a_restart_leaves_one_plan_waiting(on_server, meeting):
+def test_a_scan_that_lost_its_turn_in_a_restart_supersedes_no_later_plan(on_server, meeting):
     def overtake():
         control(meeting, "restart")
         assert on_server.scan()[0].status == "pending"
 
-    with suppress(MaintainerError):
-        scan_with(on_server, overtake)
+    assert scan_with(on_server, overtake)[0].status == "failed"
+    assert [plan.status for plan in on_server.plans()] == ["pending"]
     assert_goes_on(on_server)
+
+
+def test_a_scan_that_lost_its_turn_to_an_erasure_stores_no_erased_range(on_server, meeting):
+    def overtake():
+        control(meeting, "restart")
+        on_server.erase("clinic", "MRN0001")
+
+    assert scan_with(on_server, overtake)[0].status == "failed"
+    assert on_server.plans() == []
 
 
 def test_a_database_that_stays_down_fails_the_scan_with_a_message(on_server, meeting):

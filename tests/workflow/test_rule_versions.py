@@ -159,7 +159,7 @@ def test_a_set_takes_an_unseen_category_from_a_case_and_forgets_an_erased_one(em
     accepted(empty.adapt_rules, "own", case={"town": "Bath"}, conclusion="b")
     edit_definition(empty, "own", reasoner={"kind": "rules"})
     assert [empty.query("own", {"town": t}).solution for t in ("BATH", "Ely")] == ["b", "a"]
-    empty.erase("own", where="town is Lonelyville")
+    empty.erase("own", where="town is Lonelyville", yes=True)
     assert texts(empty, "own")[0] == "town in {bath, york}"
     assert files_holding(empty.folder, "lonelyville") == []
 
@@ -200,7 +200,7 @@ def test_no_rule_asks_about_a_free_text(imported):
 
 @one_database
 def test_a_base_with_rules_can_be_erased_whole(ruled):
-    ruled.erase("clinic", where="temp above 0")
+    ruled.erase("clinic", where="temp above 0", yes=True)
     assert ruled.rules("clinic").sub_rules[0].threshold == "0"
     assert ruled.verify().ok
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from sqlmodel import Session
 
 from maintainer.config import Definition
+from maintainer.errors import RefusedError
 from maintainer.plan.figures import Standing
 from maintainer.plan.proposal import Proposal
 from maintainer.plan.survey import Survey
@@ -132,6 +133,7 @@ def _put_on_record(situation: Situation, found: _Found) -> tuple[int | None, Pat
         context.lock("change", report.base),
         context.writing() as writer,
     ):
+        _require_not_overtaken(writer.session, situation)
         writer.unlogged |= seals
         run = _store_run(writer, situation, found, run_id, page, report.loosened)
         details = {"run": run_id, "revision": run.revision, "status": found.status, "report": page}
@@ -139,6 +141,16 @@ def _put_on_record(situation: Situation, found: _Found) -> tuple[int | None, Pat
             details |= _store_planning(writer, run, found.proposal, plan_id)
         writer.log("scan", report.base, found.note, **details)
     return plan_id, context.layout.reports / page
+
+
+def _require_not_overtaken(session: Session, situation: Situation) -> None:
+    """A restart of PostgreSQL frees the scan's lock, and lets another scan or an erasure in."""
+    head = situation.head
+    scans = (situation.past.last, records.last_run(session, head.base.id, "planned", "surveyed"))
+    then, now = (run.id if run else None for run in scans)
+    later = records.revisions_after(session, head.base.id, head.revision.number)
+    if then != now or any(revision.action == "erase" for revision in later):
+        raise RefusedError("Another scan or an erasure overtook this scan. Scan again.")
 
 
 def _store_planning(
