@@ -13,7 +13,7 @@ from maintainer.cli.output import say
 
 
 def _as_case(_ctx: click.Context, _option: click.Parameter, given: str | None) -> object:
-    from maintainer.formats.records import parse_object
+    from maintainer.formats.filetypes.json_cases import parse_object
 
     return None if given is None else parse_object(given, "--case")
 

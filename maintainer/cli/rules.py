@@ -100,7 +100,7 @@ def _case(text: str | None, case_id: str | None) -> Case | None:
         return case_id
     if case_id is not None:
         raise click.UsageError("Give --case or --id, not both.")
-    from maintainer.formats.records import parse_object
+    from maintainer.formats.filetypes.json_cases import parse_object
 
     return parse_object(text, "--case")
 

@@ -18,7 +18,13 @@ from maintainer.config import ScanSettings, checked
 from maintainer.errors import InputError
 from maintainer.estimators.frames import Encoding, checked_frame
 from maintainer.estimators.targets import encode_labels
-from maintainer.formats.kinds import CASE_ID, FEW_CATEGORIES, FRAME_INDEX, SUBJECT, words_of
+from maintainer.formats.guessing.column_types import (
+    CASE_ID,
+    FEW_CATEGORIES,
+    FRAME_INDEX,
+    SUBJECT,
+    words_of,
+)
 from maintainer.policy.catalogue import load_catalogue
 
 

@@ -13,6 +13,8 @@ Where to look:
     reading, writing    choose the file type by a file's name
     filetypes/          CSV, ARFF, workbooks, Parquet and JSON
     rows/               which rows of a sheet are cases, and which are titles, headers or totals
+    cells/              one column's text as numbers, dates or categories
+    features            which columns a definition uses, and their typed values
     guessing/           a first file's label, id, subject and column types, and the warnings
     admission           checks a file against a definition; `arrivals` says what is new in it
     conversion          makes `Cases` of a table; `conditions` tests its rows
@@ -20,16 +22,16 @@ Where to look:
 
 from maintainer.config import Reading
 from maintainer.formats.admission import admit
-from maintainer.formats.checking import check_definition
-from maintainer.formats.columns import find_column, name_key
+from maintainer.formats.cells.columns import find_column, name_key
 from maintainer.formats.conditions import evaluate_conditions, parse_condition
 from maintainer.formats.conversion import to_cases
+from maintainer.formats.definition_checks import check_definition
+from maintainer.formats.features import case_texts
 from maintainer.formats.filetypes.readable_csv import write_readable_csv
 from maintainer.formats.guessing.definition import Guess, guess_definition
+from maintainer.formats.guessing.template import definition_toml
 from maintainer.formats.reading import checked_file, read_file, read_records
 from maintainer.formats.table import CaseFile, CaseTable, Notation
-from maintainer.formats.template import definition_toml
-from maintainer.formats.typed import case_texts
 from maintainer.formats.writing import check_target, scaling_file, write_table
 
 __all__ = [

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Floats, Mask
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults, unknown
-from maintainer.formats.columns import (
+from maintainer.formats.cells.columns import (
     BLANK,
     ERROR_VALUE,
     TEXT,
@@ -20,19 +20,19 @@ from maintainer.formats.columns import (
     mask,
     matching,
 )
-from maintainer.formats.ids import assign_ids, read_ids
-from maintainer.formats.naming import respelled
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.numbers import decimal_proofs, is_ambiguous
-from maintainer.formats.quantities import fault_in, quantities, shown
-from maintainer.formats.table import CaseFile, CaseTable, Notation
-from maintainer.formats.typed import (
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.numbers import decimal_proofs, is_ambiguous
+from maintainer.formats.cells.quantities import fault_in, quantities, shown
+from maintainer.formats.features import (
     category_names,
     category_places,
     class_codes,
     compared_names,
     quantity_names,
 )
+from maintainer.formats.ids import assign_ids, read_ids
+from maintainer.formats.naming import respelled
+from maintainer.formats.table import CaseFile, CaseTable, Notation
 
 _SPREADSHEET_ERROR = "is a spreadsheet's error. Correct it, or list it under [missing]"
 _TWO_ENCODINGS = "is garbled. Save all of the file in one encoding"

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from maintainer.config import Definition, Reading
-from maintainer.formats.columns import BLANK, TEXT, Column, find_column
-from maintainer.formats.grid import placed_names
+from maintainer.formats.cells.columns import BLANK, TEXT, Column, find_column
+from maintainer.formats.cells.quantities import shown
+from maintainer.formats.features import category_names, category_places, class_codes
 from maintainer.formats.guessing.cautions import FLATTENED, unlabelled_caution
 from maintainer.formats.naming import respelled
-from maintainer.formats.quantities import shown
+from maintainer.formats.rows.header import placed_names
 from maintainer.formats.table import CaseFile, CaseTable
-from maintainer.formats.typed import category_names, category_places, class_codes
 from maintainer.plan.proposal import Scaling
 
 _LISTED = 5

@@ -9,12 +9,12 @@ import pyarrow as pa
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.config import Condition, Definition, checked
 from maintainer.errors import SettingsError, unknown
-from maintainer.formats.columns import TEXT, find_column, keys_of, matching
-from maintainer.formats.dates import DATE, parse_dates
+from maintainer.formats.cells.columns import TEXT, find_column, keys_of, matching
+from maintainer.formats.cells.dates import DATE, parse_dates
+from maintainer.formats.cells.numbers import parse_numbers
+from maintainer.formats.features import category_codes, holds_dates, quantity_values
 from maintainer.formats.naming import respelled
-from maintainer.formats.numbers import parse_numbers
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_codes, holds_dates, quantity_values
 
 _ORDERINGS = {
     "above": np.greater,

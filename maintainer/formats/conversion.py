@@ -8,9 +8,9 @@ from maintainer.arrays import Floats, Ints
 from maintainer.cases import Cases, Feature
 from maintainer.config import Definition
 from maintainer.formats.conditions import evaluate_conditions
+from maintainer.formats.features import category_codes, class_codes, compared_names, quantity_values
 from maintainer.formats.naming import respelled
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_codes, class_codes, compared_names, quantity_values
 
 
 def to_cases(

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import TEXT, Column, matching, name_key
-from maintainer.formats.typed import category_codes, feature_names
+from maintainer.formats.cells.columns import TEXT, Column, matching, name_key
+from maintainer.formats.features import category_codes, feature_names
 
 
 def read_ids(column: Column) -> pa.Array:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from maintainer.config import Condition, Definition
 from maintainer.errors import SettingsError, list_faults, unknown
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
 
 ROLES = ("label", "id", "subject")
 

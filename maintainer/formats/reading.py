@@ -10,17 +10,17 @@ import pyarrow.compute as pc
 
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, list_faults
-from maintainer.formats.columns import split_together
+from maintainer.formats.cells.columns import split_together
+from maintainer.formats.cells.notation import with_stored_numbers_safe
 from maintainer.formats.filetypes.arff_reader import is_arff, read_arff
 from maintainer.formats.filetypes.delimited import read_delimited
 from maintainer.formats.filetypes.excel import read_excel
+from maintainer.formats.filetypes.json_cases import from_records, read_json
 from maintainer.formats.filetypes.parquet import read_parquet
+from maintainer.formats.filetypes.text import load_text, suffix_of
 from maintainer.formats.limits import check_shape, first_long_cell, long_cell
-from maintainer.formats.notation import with_stored_numbers_safe
-from maintainer.formats.records import from_records, read_json
 from maintainer.formats.rows.summaries import without_summaries
 from maintainer.formats.table import CaseFile
-from maintainer.formats.text import load_text, suffix_of
 
 _READERS: dict[str, Callable[[Path, Reading], CaseFile]] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_excel),

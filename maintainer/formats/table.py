@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Ints, Mask
 from maintainer.config import Reading
-from maintainer.formats.columns import TEXT, Column, as_text
+from maintainer.formats.cells.columns import TEXT, Column, as_text
 
 _PACKED_ID = 8
 

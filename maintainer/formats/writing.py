@@ -8,15 +8,15 @@ from pathlib import Path
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.files import replacing
-from maintainer.formats.columns import as_text
-from maintainer.formats.export import Export
+from maintainer.formats.cells.columns import as_text
 from maintainer.formats.filetypes.arff_writer import write_arff
 from maintainer.formats.filetypes.delimited import write_delimited
 from maintainer.formats.filetypes.excel import write_excel
+from maintainer.formats.filetypes.export import Export
+from maintainer.formats.filetypes.json_cases import write_json, write_json_lines
 from maintainer.formats.filetypes.parquet import write_parquet
 from maintainer.formats.ids import read_ids
 from maintainer.formats.naming import respelled
-from maintainer.formats.records import write_json, write_json_lines
 from maintainer.formats.table import CaseTable
 from maintainer.plan.proposal import Scaling
 

@@ -8,7 +8,7 @@ import numpy as np
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases, Feature
 from maintainer.errors import InputError, unknown
-from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.cells.columns import find_column, keys_of
 from maintainer.rules.values import Axis, Question, RuleSet, parts
 
 OTHER_CLASS = -2  # a conclusion that is none of the cases' classes, and never equals a label

@@ -10,7 +10,7 @@ from maintainer.arrays import Floats
 from maintainer.cases import Cases
 from maintainer.config.rules import RuleSettings
 from maintainer.errors import InputError, SettingsError, unknown
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
 from maintainer.rules.answering import DIGITS, column_of
 from maintainer.rules.editing import Move
 from maintainer.rules.matching import match

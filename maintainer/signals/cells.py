@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Mask
-from maintainer.formats.columns import Column, matching
-from maintainer.formats.dates import DATE, parse_dates
-from maintainer.formats.quantities import quantities
+from maintainer.formats.cells.columns import Column, matching
+from maintainer.formats.cells.dates import DATE, parse_dates
+from maintainer.formats.cells.quantities import quantities
 from maintainer.formats.table import ColumnNotation
 
 _CLOCK = (

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from maintainer.arrays import Floats
 from maintainer.config.protocol import Sensor
 from maintainer.errors import InputError, unknown
-from maintainer.formats.columns import find_column
-from maintainer.formats.kinds import words_of
+from maintainer.formats.cells.columns import find_column
+from maintainer.formats.guessing.column_types import words_of
 from maintainer.signals.recording import from_fahrenheit
 
 _TIME_UNITS = {

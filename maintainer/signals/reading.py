@@ -9,10 +9,10 @@ from maintainer.config import Reading
 from maintainer.config.protocol import Protocol
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
 from maintainer.formats import CaseFile, read_file
-from maintainer.formats.grid import without_units
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.numbers import is_ambiguous
-from maintainer.formats.quantities import fault_in, shown
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.numbers import is_ambiguous
+from maintainer.formats.cells.quantities import fault_in, shown
+from maintainer.formats.rows.header import without_units
 from maintainer.signals.cells import parse_temperatures, parse_times
 from maintainer.signals.header import is_units, read_header
 from maintainer.signals.recording import Recording

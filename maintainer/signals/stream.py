@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from maintainer.config.protocol import Protocol
 from maintainer.errors import InputError
-from maintainer.formats.columns import TEXT, Column
-from maintainer.formats.grid import placed_names
-from maintainer.formats.quantities import shown
+from maintainer.formats.cells.columns import TEXT, Column
+from maintainer.formats.cells.quantities import shown
+from maintainer.formats.rows.header import placed_names
 from maintainer.signals.cells import parse_temperatures, parse_times
 from maintainer.signals.header import Header, is_units, read_header
 from maintainer.signals.recording import Sample

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from maintainer.cases import Feature
-from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.cells.columns import find_column, keys_of
 from maintainer.similarity.terms import Lookup
 
 Value = TypeVar("Value")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from maintainer.config import Definition
-from maintainer.formats.columns import name_key
+from maintainer.formats.cells.columns import name_key
 from maintainer.workflow.results import ChangeView
 
 MOST_COLUMNS = 40

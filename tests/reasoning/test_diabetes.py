@@ -9,8 +9,8 @@ from small_bases import example
 from maintainer import formats, scan
 from maintainer.config import Definition, checked, parse_toml
 from maintainer.errors import InputError, SettingsError
-from maintainer.formats.checking import check_definition
-from maintainer.formats.template import definition_toml
+from maintainer.formats.definition_checks import check_definition
+from maintainer.formats.guessing.template import definition_toml
 from maintainer.workflow.bases.settings import loosened
 from maintainer.workflow.cases.intake import Intake
 

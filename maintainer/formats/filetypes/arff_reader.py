@@ -12,10 +12,10 @@ import arff
 import numpy as np
 
 from maintainer.errors import InputError
-from maintainer.formats.columns import find_column, keys_of
-from maintainer.formats.grid import check_names, stacked
+from maintainer.formats.cells.columns import find_column, keys_of
+from maintainer.formats.cells.quantities import shown
 from maintainer.formats.limits import check_shape
-from maintainer.formats.quantities import shown
+from maintainer.formats.rows.header import check_names, stacked
 from maintainer.formats.table import CaseFile, ColumnNotation, Notation
 
 WEIGHT = "instance_weight"

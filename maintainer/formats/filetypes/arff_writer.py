@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from maintainer.formats.columns import TEXT, Column, keys_of
-from maintainer.formats.dates import iso_dates
-from maintainer.formats.export import SCALING, Export
+from maintainer.formats.cells.columns import TEXT, Column, keys_of
+from maintainer.formats.cells.dates import iso_dates
+from maintainer.formats.features import category_places, notations_in, quantity_values
 from maintainer.formats.filetypes.arff_reader import ISO_PATTERN, VARIANTS
 from maintainer.formats.filetypes.delimited import joined_lines
-from maintainer.formats.typed import category_places, notations_in, quantity_values
+from maintainer.formats.filetypes.export import SCALING, Export
 
 
 def write_arff(path: Path, export: Export) -> None:

@@ -16,13 +16,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from maintainer.errors import InputError
-from maintainer.formats.columns import TEXT, as_text, matching
-from maintainer.formats.grid import stacked, title_notes, with_header
+from maintainer.formats.cells.columns import TEXT, as_text, matching
+from maintainer.formats.cells.numbers import NUMBER
+from maintainer.formats.filetypes.text import outside_quotes
 from maintainer.formats.limits import MAX_CELL, MAX_COLUMNS, check_shape, long_cell
-from maintainer.formats.numbers import NUMBER
 from maintainer.formats.rows.first_rows import HEAD_ROWS, title_rows
+from maintainer.formats.rows.header import stacked, title_notes, with_header
 from maintainer.formats.table import CaseFile
-from maintainer.formats.text import outside_quotes
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
 _HINT = re.compile(rb'"?sep=([,;:|\t])"?[\r\n]')

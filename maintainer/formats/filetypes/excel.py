@@ -19,13 +19,13 @@ from python_calamine import (
 
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, unknown
-from maintainer.formats.columns import find_column
-from maintainer.formats.export import SCALING, Export
+from maintainer.formats.cells.columns import find_column
 from maintainer.formats.filetypes.excel_checks import check_workbook
-from maintainer.formats.grid import title_notes, with_header
+from maintainer.formats.filetypes.export import SCALING, Export
+from maintainer.formats.filetypes.native_values import from_values
 from maintainer.formats.limits import check_shape
 from maintainer.formats.rows.first_rows import HEAD_ROWS, title_rows
-from maintainer.formats.stored import from_values
+from maintainer.formats.rows.header import title_notes, with_header
 from maintainer.formats.table import CaseFile
 
 _MAX_ROWS = 2**20

@@ -3,8 +3,8 @@
 from typing import Any
 
 from maintainer.errors import InputError
-from maintainer.formats.grid import INDEX, check_names
-from maintainer.formats.kinds import LABELS, words_of
+from maintainer.formats.guessing.column_types import LABELS, words_of
+from maintainer.formats.rows.header import INDEX, check_names
 
 _WRAPPERS = ("cases", "casebase", "case base", "data", "records")
 

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 
 from maintainer.config import Reading
 from maintainer.errors import InputError
-from maintainer.formats.columns import TEXT, as_text
-from maintainer.formats.export import SCALING, Export
-from maintainer.formats.grid import check_names
+from maintainer.formats.cells.columns import TEXT, as_text
+from maintainer.formats.filetypes.export import SCALING, Export
 from maintainer.formats.limits import check_shape, check_unpacked, first_long_cell, long_cell
+from maintainer.formats.rows.header import check_names
 from maintainer.formats.table import CaseFile, Notation
 
 _WHOLE = b"maintainer.whole"  # set on a column of floats that was typed as 37.0, not as 37

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.files import replacing
-from maintainer.formats.columns import TEXT, as_text, matching
+from maintainer.formats.cells.columns import TEXT, as_text, matching
 from maintainer.formats.filetypes.delimited import write_delimited
 
 _FORMULA = "(?s)(?:[\t\r\n]|[\\s\\p{Z}]*[-+=@\uff0b\uff0d\uff1d\uff20]).*"

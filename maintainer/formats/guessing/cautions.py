@@ -6,12 +6,17 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import Column
+from maintainer.formats.cells.columns import Column
+from maintainer.formats.cells.quantities import quantities, shown
+from maintainer.formats.features import category_places, class_codes, feature_names
+from maintainer.formats.guessing.column_types import (
+    ENOUGH_ROWS,
+    all_differ,
+    has_leading_zeros,
+    is_serial,
+)
 from maintainer.formats.guessing.misleading import SAMPLED_ROWS, gives_away, labelled_sample
-from maintainer.formats.kinds import ENOUGH_ROWS, all_differ, has_leading_zeros, is_serial
-from maintainer.formats.quantities import quantities, shown
 from maintainer.formats.table import CaseFile, Notation
-from maintainer.formats.typed import category_places, class_codes, feature_names
 
 FLATTENED = 0.2  # the share of a column's range that all but its outliers span
 _ROWS_PER_OUTLIER = 500

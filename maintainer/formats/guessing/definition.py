@@ -6,15 +6,15 @@ from string import ascii_uppercase
 
 from maintainer.config import Definition
 from maintainer.errors import InputError
-from maintainer.formats.columns import BLANK, NULL_MARKS, Column, matching
+from maintainer.formats.cells.columns import BLANK, NULL_MARKS, Column, matching
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.features import category_names, compared_names
 from maintainer.formats.guessing.cautions import cautions
+from maintainer.formats.guessing.column_types import CONSTANT, COUNTER, Kind, guess_kind
 from maintainer.formats.guessing.misleading import without_misleading
 from maintainer.formats.guessing.roles import guess_roles
-from maintainer.formats.kinds import CONSTANT, COUNTER, Kind, guess_kind
 from maintainer.formats.naming import respelled
-from maintainer.formats.notation import settle_notation
 from maintainer.formats.table import CaseFile, Notation
-from maintainer.formats.typed import category_names, compared_names
 
 _AS_DEFINED = "as defined"
 _GENOTYPE = "|".join(f"[{letter}{letter.lower()}]{{2}}" for letter in ascii_uppercase)

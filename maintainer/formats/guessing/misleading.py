@@ -6,11 +6,18 @@ import numpy as np
 
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
-from maintainer.formats.columns import SAMPLE, Column, find_column, matching
-from maintainer.formats.kinds import ENOUGH_ROWS, LABELS, Kind, all_differ, is_serial, words_of
-from maintainer.formats.quantities import quantities
+from maintainer.formats.cells.columns import SAMPLE, Column, find_column, matching
+from maintainer.formats.cells.quantities import quantities
+from maintainer.formats.features import category_places, class_codes
+from maintainer.formats.guessing.column_types import (
+    ENOUGH_ROWS,
+    LABELS,
+    Kind,
+    all_differ,
+    is_serial,
+    words_of,
+)
 from maintainer.formats.table import CaseFile
-from maintainer.formats.typed import category_places, class_codes
 
 SAMPLED_ROWS = 20_000
 

@@ -2,8 +2,8 @@
 
 from maintainer.config import Definition
 from maintainer.errors import InputError
-from maintainer.formats.columns import Column
-from maintainer.formats.kinds import (
+from maintainer.formats.cells.columns import Column
+from maintainer.formats.guessing.column_types import (
     CASE_ID,
     CONSTANT,
     FRAME_INDEX,

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import pyarrow as pa
 
-from maintainer.formats.columns import BLANK, MISSING_QUANTITY, TEXT, Column, matching
-from maintainer.formats.dates import DATE
-from maintainer.formats.kinds import CASE_ID, LABELS, words_of
-from maintainer.formats.numbers import NUMBER
+from maintainer.formats.cells.columns import BLANK, MISSING_QUANTITY, TEXT, Column, matching
+from maintainer.formats.cells.dates import DATE
+from maintainer.formats.cells.numbers import NUMBER
+from maintainer.formats.guessing.column_types import CASE_ID, LABELS, words_of
 
 HEAD_ROWS = 60
 JUDGED_ROWS = 5000

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from maintainer.arrays import Floats, Ints
-from maintainer.formats.columns import MISSING_QUANTITY, SAMPLE, TEXT, Column, matching
-from maintainer.formats.grid import without_rows
-from maintainer.formats.numbers import NUMBER, parse_numbers
+from maintainer.formats.cells.columns import MISSING_QUANTITY, SAMPLE, TEXT, Column, matching
+from maintainer.formats.cells.numbers import NUMBER, parse_numbers
 from maintainer.formats.rows.first_rows import JUDGED_ROWS
+from maintainer.formats.rows.header import without_rows
 from maintainer.formats.table import CaseFile
 
 _TOTAL = r"(?:grand |sub ?|(.+) )?totals?|sum|summe|gesamt"

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from maintainer.errors import InputError, LimitError, list_faults
-from maintainer.formats.records import parse_object
+from maintainer.formats.filetypes.json_cases import parse_object
 from maintainer.web.access import also_for
 from maintainer.web.site import Visit, Visiting
 from maintainer.workflow.queries.answers import VISITS, Answer, Confirmed, Subjects

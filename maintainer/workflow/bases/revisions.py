@@ -12,7 +12,7 @@ from maintainer import formats
 from maintainer.arrays import Ints
 from maintainer.config import Definition
 from maintainer.errors import SettingsError
-from maintainer.formats.columns import name_key
+from maintainer.formats.cells.columns import name_key
 from maintainer.plan.proposal import Scaling
 from maintainer.store import records
 from maintainer.store.marks import read_marks, write_marks

@@ -9,8 +9,8 @@ from maintainer.arrays import Ints
 from maintainer.cases import UNLABELLED
 from maintainer.config import Definition
 from maintainer.formats import CaseTable
+from maintainer.formats.features import class_codes, feature_names, quantity_values
 from maintainer.formats.naming import respelled
-from maintainer.formats.typed import class_codes, feature_names, quantity_values
 from maintainer.plan.proposal import Scaling
 from maintainer.store.tables import Revision
 from maintainer.workflow.bases.revisions import Head

@@ -11,10 +11,10 @@ from maintainer.arrays import Ints, Mask
 from maintainer.config import Definition
 from maintainer.errors import InputError, LimitError
 from maintainer.formats import CaseFile, CaseTable, arrivals
-from maintainer.formats.columns import as_text
+from maintainer.formats.cells.columns import as_text
+from maintainer.formats.features import category_codes
 from maintainer.formats.limits import MAX_CLASSES
 from maintainer.formats.naming import respelled
-from maintainer.formats.typed import category_codes
 from maintainer.store.tombstones import Tombstones
 from maintainer.workflow.bases import scaling
 from maintainer.workflow.bases.revisions import Head

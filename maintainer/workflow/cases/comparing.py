@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 from maintainer.arrays import Mask
 from maintainer.config import Definition
 from maintainer.formats import CaseTable
-from maintainer.formats.columns import BLANK, TEXT, as_text, mask
+from maintainer.formats.cells.columns import BLANK, TEXT, as_text, mask
+from maintainer.formats.features import feature_names, quantity_values, unused_dates
 from maintainer.formats.naming import respelled
-from maintainer.formats.typed import feature_names, quantity_values, unused_dates
 
 
 def differing_cells(one: CaseTable, other: CaseTable, definition: Definition) -> dict[str, Mask]:

@@ -13,7 +13,7 @@ from maintainer.arrays import Mask
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.formats import CaseFile, CaseTable
-from maintainer.formats.columns import TEXT, find_column
+from maintainer.formats.cells.columns import TEXT, find_column
 
 ORIGIN = "maintainer_origin"
 _WORDS = ("real", "artificial", "simulated", "simulated-artificial")

@@ -14,7 +14,7 @@ from maintainer.arrays import Ints, Mask
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
 from maintainer.formats import CaseTable, Notation
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
 from maintainer.store.tables import Revision, State
 from maintainer.workflow.bases import scaling
 from maintainer.workflow.bases.revisions import Draft, Head, changed, changing, write_revision

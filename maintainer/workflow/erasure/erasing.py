@@ -8,7 +8,7 @@ import numpy as np
 from maintainer.arrays import Ints, Mask
 from maintainer.errors import InputError, NotFoundError, RefusedError
 from maintainer.formats import CaseTable
-from maintainer.formats.columns import keys_of
+from maintainer.formats.cells.columns import keys_of
 from maintainer.formats.naming import respelled
 from maintainer.store import records
 from maintainer.store.tables import State

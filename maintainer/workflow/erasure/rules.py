@@ -8,7 +8,7 @@ import numpy as np
 
 from maintainer import formats
 from maintainer.errors import InputError
-from maintainer.formats.columns import keys_of
+from maintainer.formats.cells.columns import keys_of
 from maintainer.store import erasure
 from maintainer.store.rule_tables import rule_versions
 from maintainer.store.trail import Writer

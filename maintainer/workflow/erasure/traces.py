@@ -13,11 +13,11 @@ import tomlkit
 from maintainer.arrays import Floats
 from maintainer.config import Condition, Definition
 from maintainer.formats import CaseTable, Notation
-from maintainer.formats.columns import BLANK, TEXT, find_column, fold, keys_of
+from maintainer.formats.cells.columns import BLANK, TEXT, find_column, fold, keys_of
+from maintainer.formats.cells.quantities import quantities
 from maintainer.formats.conditions import wanted_words
+from maintainer.formats.features import feature_names, notations_in
 from maintainer.formats.naming import respelled
-from maintainer.formats.quantities import quantities
-from maintainer.formats.typed import feature_names, notations_in
 from maintainer.plan.proposal import Scaling
 from maintainer.workflow.bases.reasons import without_ids, without_short_ids
 from maintainer.workflow.bases.snapshot import Snapshot

@@ -10,10 +10,10 @@ from maintainer import formats
 from maintainer.config import Definition
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable
-from maintainer.formats.columns import find_column
-from maintainer.formats.export import Export
+from maintainer.formats.cells.columns import find_column
+from maintainer.formats.features import quantity_values
+from maintainer.formats.filetypes.export import Export
 from maintainer.formats.naming import respelled
-from maintainer.formats.typed import quantity_values
 from maintainer.plan.proposal import Scaling
 from maintainer.store import records
 from maintainer.store.outside import Rows

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Ints, Mask
 from maintainer.formats import CaseTable, Notation
-from maintainer.formats.columns import as_text
+from maintainer.formats.cells.columns import as_text
 from maintainer.store import records
 from maintainer.store.versions import corrected_between
 from maintainer.workflow.bases.revisions import Head

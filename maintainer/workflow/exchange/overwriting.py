@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from maintainer import formats
 from maintainer.errors import InputError
-from maintainer.formats.export import SCALING
+from maintainer.formats.filetypes.export import SCALING
 
 
 def may_replace(file: Path, is_ours: Callable[[Path], bool]) -> bool:

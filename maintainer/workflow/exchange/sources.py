@@ -11,9 +11,9 @@ from maintainer.config import Reading
 from maintainer.config.links import Source
 from maintainer.errors import InputError
 from maintainer.formats import CaseFile, Notation
-from maintainer.formats.columns import TEXT
-from maintainer.formats.grid import check_names
+from maintainer.formats.cells.columns import TEXT
 from maintainer.formats.limits import MAX_CASES
+from maintainer.formats.rows.header import check_names
 from maintainer.store.addresses import Address
 from maintainer.store.outside import LinkError, run_query
 from maintainer.workflow.exchange.links import place_of

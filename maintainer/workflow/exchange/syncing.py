@@ -9,7 +9,7 @@ from maintainer.arrays import Ints
 from maintainer.config.links import Source
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
 from maintainer.formats.limits import check_shape
 from maintainer.store import records
 from maintainer.store.marks import read_marks

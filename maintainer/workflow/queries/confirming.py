@@ -9,10 +9,10 @@ import numpy as np
 from maintainer import formats
 from maintainer.config import Definition, Reading
 from maintainer.errors import InputError, RefusedError, unknown
-from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.cells.columns import find_column, keys_of
+from maintainer.formats.features import class_codes, quantity_values
+from maintainer.formats.filetypes.native_values import Digits
 from maintainer.formats.naming import respelled
-from maintainer.formats.stored import Digits
-from maintainer.formats.typed import class_codes, quantity_values
 from maintainer.reasoning.adapting import SLACK
 from maintainer.store import records, uses
 from maintainer.store.tables import RetainKey

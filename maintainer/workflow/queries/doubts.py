@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maintainer.cases import UNLABELLED
-from maintainer.formats.quantities import shown
+from maintainer.formats.cells.quantities import shown
 from maintainer.workflow.queries.batch import QueryBatch
 
 RANGE_SLACK = 0.1  # a number this share of the stored range past its end is still ordinary

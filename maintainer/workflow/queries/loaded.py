@@ -13,7 +13,7 @@ from maintainer import formats
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import NO_SUBJECT, UNLABELLED, Cases
 from maintainer.config import Condition, Definition
-from maintainer.formats.columns import keys_of
+from maintainer.formats.cells.columns import keys_of
 from maintainer.lazy import lazy
 from maintainer.store.tables import State
 from maintainer.workflow.bases.snapshot import Snapshot

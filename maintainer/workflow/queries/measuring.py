@@ -12,11 +12,11 @@ from maintainer.cases import Cases
 from maintainer.config.measure import Local, Similarity
 from maintainer.errors import InputError
 from maintainer.formats.admission import Faults
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.quantities import quantities
+from maintainer.formats.filetypes.text import load_text
 from maintainer.formats.ids import read_ids
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.quantities import quantities
-from maintainer.formats.text import load_text
 from maintainer.plan.assessment import Assessment
 from maintainer.workflow.bases.revisions import Head, changing, head_of
 from maintainer.workflow.cases.selecting import numbers_of

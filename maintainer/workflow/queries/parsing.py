@@ -18,12 +18,12 @@ from maintainer.config import Definition, Reading
 from maintainer.errors import InputError, list_faults, unknown
 from maintainer.formats import CaseFile
 from maintainer.formats.admission import Faults
-from maintainer.formats.columns import TEXT, Column, find_column
-from maintainer.formats.dates import iso_dates
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.quantities import fault_in, quantities
-from maintainer.formats.stored import Digits
-from maintainer.formats.typed import category_places
+from maintainer.formats.cells.columns import TEXT, Column, find_column
+from maintainer.formats.cells.dates import iso_dates
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.quantities import fault_in, quantities
+from maintainer.formats.features import category_places
+from maintainer.formats.filetypes.native_values import Digits
 from maintainer.workflow.queries.answers import Case
 
 PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.ASCII)

@@ -8,9 +8,9 @@ from maintainer import formats, rules
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.errors import InputError
 from maintainer.formats.arrivals import with_omitted
-from maintainer.formats.columns import keys_of
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.quantities import fault_in, quantities
+from maintainer.formats.cells.columns import keys_of
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.quantities import fault_in, quantities
 from maintainer.rules import Adaptation, Change, RuleSet
 from maintainer.rules.answering import column_of, conclusions, known_category, widened
 from maintainer.rules.values import Question

@@ -12,7 +12,7 @@ from maintainer.cases import UNLABELLED
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, NotFoundError, SettingsError
 from maintainer.formats import CaseFile
-from maintainer.formats.columns import TEXT, find_column
+from maintainer.formats.cells.columns import TEXT, find_column
 from maintainer.fuzzy import label_by_rules
 from maintainer.store.tables import Base
 from maintainer.workflow.bases.revisions import changing

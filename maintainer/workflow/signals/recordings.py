@@ -7,7 +7,7 @@ from pathlib import Path
 from maintainer.config import Reading
 from maintainer.errors import InputError
 from maintainer.files import replacing
-from maintainer.formats.columns import find_column
+from maintainer.formats.cells.columns import find_column
 from maintainer.signals import Profile, Recording, load_protocol, measure, read_recording
 from maintainer.signals.recording import JITTER, clock
 

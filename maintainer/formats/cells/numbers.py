@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Mask
-from maintainer.formats.columns import TEXT, mask, matching
+from maintainer.formats.cells.columns import TEXT, mask, matching
 
 _GAP = "[ '\u00a0\u2009\u202f\u2019]"
 _SIGN = "[-+\u2212\u2013]?"

@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 from maintainer.config import Reading
 from maintainer.config.loading import dotted_items
 from maintainer.errors import InputError
-from maintainer.formats.columns import TEXT, Column, as_text, find_column, matching, name_key
-from maintainer.formats.export import Export
+from maintainer.formats.cells.columns import TEXT, Column, as_text, find_column, matching, name_key
+from maintainer.formats.cells.quantities import shown
 from maintainer.formats.filetypes.delimited import joined_lines
+from maintainer.formats.filetypes.export import Export
 from maintainer.formats.filetypes.json_layouts import cases_in
+from maintainer.formats.filetypes.native_values import Digits, from_values
+from maintainer.formats.filetypes.text import load_text, suffix_of
 from maintainer.formats.limits import check_shape
-from maintainer.formats.quantities import shown
-from maintainer.formats.stored import Digits, from_values
 from maintainer.formats.table import CaseFile, Notation
-from maintainer.formats.text import load_text, suffix_of
 
 _JSON_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _GAP = re.compile(r"\s*")

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from maintainer.formats.columns import SAMPLE, Column, as_text, mask, matching
-from maintainer.formats.dates import DATE, DOTTED, date_orders
-from maintainer.formats.numbers import NUMBER, ambiguous_numbers, decimal_proofs
+from maintainer.formats.cells.columns import SAMPLE, Column, as_text, mask, matching
+from maintainer.formats.cells.dates import DATE, DOTTED, date_orders
+from maintainer.formats.cells.numbers import NUMBER, ambiguous_numbers, decimal_proofs
 from maintainer.formats.table import CaseFile, Notation
 
 OPEN = "?"

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.formats.columns import TEXT, matching
+from maintainer.formats.cells.columns import TEXT, matching
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
 _TIME = rf"(?:(?:T|,? +){_CLOCK}(?: ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?))?)?"

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from maintainer.config import Condition, Definition
 from maintainer.errors import MaintainerError, SettingsError, list_faults, unknown
-from maintainer.formats.columns import find_column, keys_of
+from maintainer.formats.cells.columns import find_column, keys_of
 from maintainer.formats.conditions import compared_as, evaluate_conditions, wanted_words
+from maintainer.formats.features import category_places, compared_names, feature_names
 from maintainer.formats.naming import ROLES, respelled
 from maintainer.formats.table import CaseTable
-from maintainer.formats.typed import category_places, compared_names, feature_names
 
 
 def check_definition(

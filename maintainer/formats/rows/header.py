@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from maintainer.arrays import Mask
 from maintainer.errors import InputError
-from maintainer.formats.columns import find_column, mask
+from maintainer.formats.cells.columns import find_column, mask
 from maintainer.formats.rows.first_rows import (
     could_be_header,
     is_numbered,

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from maintainer.config import ColumnType
-from maintainer.formats.columns import (
+from maintainer.formats.cells.columns import (
     BLANK,
     ERROR_VALUE,
     MISSING_QUANTITY,
@@ -16,8 +16,8 @@ from maintainer.formats.columns import (
     Column,
     matching,
 )
-from maintainer.formats.dates import DATE, SHORT_YEAR
-from maintainer.formats.numbers import NUMBER, WITH_UNIT, parse_numbers
+from maintainer.formats.cells.dates import DATE, SHORT_YEAR
+from maintainer.formats.cells.numbers import NUMBER, WITH_UNIT, parse_numbers
 from maintainer.formats.table import ColumnNotation
 
 ENOUGH_ROWS = 20  # below this, that every value differs says little

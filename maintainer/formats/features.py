@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Floats, Ints
 from maintainer.config import Definition
 from maintainer.errors import LISTED_FAULTS, InputError, list_faults
-from maintainer.formats.columns import (
+from maintainer.formats.cells.columns import (
     NULL_MARKS,
     SAMPLE,
     TEXT,
@@ -19,11 +19,11 @@ from maintainer.formats.columns import (
     matching,
     name_key,
 )
-from maintainer.formats.dates import DATE
+from maintainer.formats.cells.dates import DATE
+from maintainer.formats.cells.notation import OPEN
+from maintainer.formats.cells.quantities import fault_in, quantities
 from maintainer.formats.limits import check_classes
 from maintainer.formats.naming import respelled
-from maintainer.formats.notation import OPEN
-from maintainer.formats.quantities import fault_in, quantities
 from maintainer.formats.table import CaseTable, ColumnNotation
 
 

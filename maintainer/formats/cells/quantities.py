@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Mask
-from maintainer.formats.columns import MISSING_QUANTITY, TEXT, Column, matching, tidy
-from maintainer.formats.dates import SHORT_YEAR, ambiguous_dates, parse_dates
-from maintainer.formats.numbers import WITH_UNIT, is_ambiguous, parse_numbers
+from maintainer.formats.cells.columns import MISSING_QUANTITY, TEXT, Column, matching, tidy
+from maintainer.formats.cells.dates import SHORT_YEAR, ambiguous_dates, parse_dates
+from maintainer.formats.cells.numbers import WITH_UNIT, is_ambiguous, parse_numbers
 from maintainer.formats.table import ColumnNotation
 
 SHOWN_LENGTH = 40

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.config import Definition
-from maintainer.formats.columns import TEXT, as_text
-from maintainer.formats.dates import iso_dates
-from maintainer.formats.notation import settle_notation
-from maintainer.formats.numbers import plain_numbers
-from maintainer.formats.quantities import quantities
+from maintainer.formats.cells.columns import TEXT, as_text
+from maintainer.formats.cells.dates import iso_dates
+from maintainer.formats.cells.notation import settle_notation
+from maintainer.formats.cells.numbers import plain_numbers
+from maintainer.formats.cells.quantities import quantities
+from maintainer.formats.features import notations_in, quantity_values, unused_dates
 from maintainer.formats.table import CaseFile, CaseTable, ColumnNotation
-from maintainer.formats.typed import notations_in, quantity_values, unused_dates
 from maintainer.plan.proposal import Scaling
 
 SCALING = "maintainer.scaling"
