@@ -9,6 +9,7 @@ import numpy as np
 from maintainer.arrays import Ints, Mask
 from maintainer.cases import Cases
 from maintainer.config import ScanSettings
+from maintainer.evaluation.recurrence import Recurrence
 
 HOLDOUT_ABOVE = 50_000  # a larger base needs only one holdout...
 LEAST_HOLDOUT_GROUPS = 10_000  # ...unless it is nearly all twins
@@ -40,6 +41,7 @@ class Design:
     folds: int
     is_holdout: bool
     measurable: Mask  # by class
+    recurrence: Recurrence | None
 
     @classmethod
     def draw(cls, cases: Cases, settings: ScanSettings) -> "Design":
@@ -53,7 +55,9 @@ class Design:
         tested = [partitions[0] == fold for fold in (0, 1)] if is_holdout else [groups >= 0]
         sizes = np.min([_groups_per_class(cases, groups, rows) for rows in tested], axis=0)
         measurable = (sizes >= settings.guards.measurable_size) & (count >= 2 * folds)
-        return cls(groups, partitions, folds, is_holdout, measurable)
+        # Other reasoners learn from the case itself, so it cannot be put to them fairly.
+        recurrence = Recurrence.of(cases) if settings.reasoner.kind == "neighbours" else None
+        return cls(groups, partitions, folds, is_holdout, measurable, recurrence)
 
     def outer_tests(self) -> list[Test]:
         folds = range(1 if self.is_holdout else self.folds)
@@ -72,9 +76,23 @@ class Design:
     def held_out(self, split: Split) -> Mask:
         return np.isin(self.partitions[split.repeat], split.without)
 
-    def tested(self, split: Split) -> Mask:
-        """Return the held-out cases that a test asks about. A holdout's inner set serves one."""
-        return self.held_out(Split(0, split.without[-1:]) if self.is_holdout else split)
+    def asked(self, split: Split) -> Mask:
+        """Return the cases that a training set's tests ask. A holdout's inner set serves one."""
+        tests = [(split, fold) for fold in split.without[-1 if self.is_holdout else 0 :]]
+        return np.asarray(np.any([self.new(t) | self.recurring(t) for t in tests], axis=0))
+
+    def new(self, test: Test) -> Mask:
+        """Return the held-out cases that a test asks."""
+        return np.asarray(self.partitions[test[0].repeat] == test[1])
+
+    def recurring(self, test: Test) -> Mask:
+        """Return the recurring cases that a test asks: those of its training set's next fold."""
+        (repeat, without), fold = test
+        if self.recurrence is None:
+            return np.zeros(len(self.groups), bool)
+        later = np.roll(np.arange(self.folds), -fold).tolist()
+        next_fold = next(other for other in later if other not in without)
+        return np.asarray(self.recurrence.recurs & (self.partitions[repeat] == next_fold))
 
     def describe(self) -> str:
         if self.is_holdout:

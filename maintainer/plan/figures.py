@@ -44,6 +44,7 @@ class GuardResult(Value):
         "recall",
         "error",
         "neighbours",
+        "recurring",
         "headline",
         "size",
         "served",

@@ -52,6 +52,8 @@ class Judge:
         passes = ~self.failures(scores).any(axis=1) & self._keeps_neighbours(scores)
         if found := scores.deviations:
             passes &= ~self._is_past_limit(found.rises + found.errors).any(axis=1)
+        if scores.with_recurring:
+            passes &= self.passes(scores.with_recurring)
         return np.asarray(passes)
 
     def verdicts(self, scores: Scores, candidate: int) -> list[GuardResult]:
@@ -67,6 +69,8 @@ class Judge:
             detail = f"Queries keep {kept:.0f}% of their five nearest cases; {least:.0%} must stay."
             passed = bool(self._keeps_neighbours(scores)[candidate])
             results.append(GuardResult(guard="neighbours", passed=passed, detail=detail))
+        if scores.with_recurring:
+            results += _on_recurring(self.verdicts(scores.with_recurring, candidate))
         return results
 
     def clear_verdicts(
@@ -91,6 +95,10 @@ class Judge:
             return f"the limit is a loss of {_points(self.limits[metric])}{beyond}"
 
         results = [self._result(scores, 0, m, not fails[m], rule(m)) for m in metrics.tolist()]
+        if scores.with_recurring:
+            results += _on_recurring(
+                self.clear_verdicts(scores.with_recurring, with_recalls=with_recalls)
+            )
         return results + self._error_verdicts(scores, 0, -SIGNIFICANT)
 
     def _is_past_limit(self, rises: Floats) -> Mask:
@@ -146,6 +154,17 @@ class Judge:
         return GuardResult.model_validate(
             {"guard": guard, "label": label, "passed": passed, "detail": detail}
         )
+
+
+def _on_recurring(verdicts: list[GuardResult]) -> list[GuardResult]:
+    """Word accuracy and any failure as verdicts on a mix of new and recurring problems."""
+    return [
+        GuardResult(
+            guard="recurring", passed=v.passed, detail=f"With recurring problems: {v.detail}"
+        )
+        for v in verdicts
+        if v.guard == "accuracy" or not (v.passed or v.guard == "neighbours")
+    ]
 
 
 def _points(limit: float) -> str:

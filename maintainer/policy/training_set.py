@@ -56,9 +56,12 @@ class Answers(NamedTuple):
     errors: Floats | None = None  # of numeric solutions
 
     @classmethod
-    def of(cls, exam: Exam, kept: Mask, marks: Marks | None = None) -> "Answers":
+    def of(
+        cls, exam: Exam, kept: Mask, marks: Marks | None = None, new: int | None = None
+    ) -> "Answers":
+        """Neighbours are watched for the first `new` problems, or for all."""
         marks = exam.marks(kept) if marks is None else marks
-        staying = _staying(exam.graph.lists.rows, kept)
+        staying = _staying(exam.graph.lists.rows[:new], kept)
         return cls(marks.solved, staying, np.count_nonzero(kept) / len(kept), marks.errors)
 
 
@@ -76,20 +79,24 @@ class TrainingSet:
         floors: Floors,
         *,
         keeps_pivots: bool,
-        tested: Mask | None = None,
+        asked: Mask | None = None,
         artificial: StayingArtificial | None = None,
     ) -> None:
-        """`tested` narrows the held-out cases to those that some test asks about."""
-        tested = held_out if tested is None else tested
+        """`asked` is the held-out cases unless given. Another is answered without itself."""
+        asked = held_out if asked is None else asked
         training = evidence.take(~held_out) if held_out.any() else evidence
-        self.rows, self.held_rows = np.flatnonzero(~held_out), np.flatnonzero(tested)
+        self.rows, new = np.flatnonzero(~held_out), np.flatnonzero(asked & held_out)
+        self.asked, self._new = np.append(new, np.flatnonzero(asked & ~held_out)), len(new)
         self.reasoner, self.floors = Reasoner.of(settings), floors
         solver = self.reasoner.fit(training.cases)
         self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
         if artificial:
             solver = Reasoner.of(settings, solver.index.scaling).fit(artificial.after(solver.cases))
-        self.exam = solver.pose(evidence.cases.take(tested), self.hood.graph.depth)
-        self._artificial = artificial
+        own_rows = np.searchsorted(self.rows, self.asked)
+        own_rows[: self._new] = NO_ROW
+        skip = own_rows if len(own_rows) > self._new else None
+        self.exam = solver.pose(evidence.cases.take(self.asked), self.hood.graph.depth, skip=skip)
+        self._skip, self._artificial = skip, artificial
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._orders: dict[tuple[Step, ...], RemovalOrder] = {
             (): RemovalOrder.start(len(self.rows))
@@ -158,9 +165,12 @@ class TrainingSet:
         if self._artificial:
             served = np.append(kept, np.ones(len(cases) - len(kept), bool))
         if rescaled:
-            exam = self.reasoner.fit(cases.take(served)).pose(self.exam.problems, depth=1)
+            skip = self._skip
+            if skip is not None:
+                skip = np.where((skip != NO_ROW) & served[skip], served.cumsum()[skip] - 1, NO_ROW)
+            exam = self.reasoner.fit(cases.take(served)).pose(self.exam.problems, 1, skip=skip)
             marks = exam.marks(np.ones(served.sum(), bool))
-        answers = Answers.of(self.exam, served, marks)
+        answers = Answers.of(self.exam, served, marks, self._new)
         return answers._replace(kept_share=np.count_nonzero(kept) / len(kept))
 
 

@@ -17,7 +17,7 @@ from maintainer.policy.artificial import StayingArtificial
 from maintainer.policy.floors import Floors
 from maintainer.policy.guards import Judge
 from maintainer.policy.lineup import WHOLE
-from maintainer.policy.pooling import HeldOut, pooled_scores
+from maintainer.policy.pooling import Answered, Pool
 from maintainer.policy.training_set import Answers, Candidate, Results, TrainingSet
 from maintainer.reasoning.adapting import Adapter
 from maintainer.workers import spread
@@ -68,7 +68,7 @@ class Validation:
                 self.settings,
                 self.floors,
                 keeps_pivots=self.keeps_pivots,
-                tested=self.design.tested(split) if split else None,
+                asked=self.design.asked(split) if split else None,
                 artificial=self.artificial,
             )
         return self._training_sets[split]
@@ -113,14 +113,13 @@ class Validation:
     def pool(
         self, tests: Sequence[Test], answers: Sequence[Sequence[Answers]], only: Mask | None = None
     ) -> tuple[Scores, Floats]:
-        asked = [self._asked(*test) for test in tests]
-        labels, solution = self.evidence.cases.labels, self.settings.solution
-        return pooled_scores(asked, answers, labels, self.design, only, solution)
-
-    def _asked(self, split: Split, fold: int) -> HeldOut:
-        training = self.training_set(split)
-        counted = self.design.partitions[split.repeat, training.held_rows] == fold
-        return HeldOut(training.held_rows[counted], counted, training.answers(WHOLE))
+        """Score each test's answers, and return the candidates' shares kept."""
+        answered = []
+        for test, own in zip(tests, answers, strict=True):
+            training = self.training_set(test[0])
+            answered.append(Answered(test, training.asked, [training.answers(WHOLE), *own]))
+        pool = Pool(answered, self.evidence.cases.labels, self.design, self.settings.solution)
+        return pool.scores(only), pool.shares()
 
 
 def _run(validation: Validation, job: tuple[Split, list[Candidate]]) -> Results:
