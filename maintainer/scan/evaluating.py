@@ -20,7 +20,7 @@ from maintainer.reasoning import Marks, Reasoner
 from maintainer.reasoning.adapting import Adapter
 from maintainer.scan.groupings import Grouping, grouped, ordered
 from maintainer.scan.inputs import labelled
-from maintainer.similarity import check_similarity
+from maintainer.similarity import check_scan_size, check_similarity
 
 MEASURES: tuple[str, ...] = get_args(Similarity.model_fields["measure"].annotation)
 
@@ -137,6 +137,7 @@ def _listed(own: str, measures: Sequence[str]) -> list[str]:
 def _under(settings: ScanSettings, measure: str, cases: Cases) -> ScanSettings:
     similarity = settings.similarity.under(measure)
     check_similarity(similarity, cases.features)
+    check_scan_size(similarity, cases)
     return settings.model_copy(update={"similarity": similarity})
 
 

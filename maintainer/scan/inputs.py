@@ -5,7 +5,7 @@ import numpy as np
 from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
-from maintainer.similarity import check_similarity
+from maintainer.similarity import check_scan_size, check_similarity
 
 LARGEST = 1e150  # beyond this, squares overflow
 
@@ -31,6 +31,7 @@ def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
         name = cases.features[extreme.argmax()].name
         raise InputError(f"The numbers in {name!r} are too large or too small. Change their unit.")
     check_similarity(settings.similarity, cases.features)
+    check_scan_size(settings.similarity, cases)
     if taxonomy := settings.reasoner.taxonomy:
         from maintainer.reasoning.checking import check_taxonomy
 
