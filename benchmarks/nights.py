@@ -54,7 +54,9 @@ def simulate(table: pd.DataFrame, late: str, folder: Path) -> dict[str, float]:
         asked += bool(night and scan.planned and scan.status in ("pending", "blocked"))
         if scan.status == "pending":
             workspace.approve(scan.plan)
-        active = seen.index.isin(pd.read_csv(workspace.export("base", file).file)["id"])
+        active = seen.index.isin(
+            pd.read_csv(workspace.export("base", folder / "active.csv").file)["id"]
+        )
         standing, whole = accuracies(seen, active, unseen)
         gains.append(standing - whole)
     return {

@@ -38,10 +38,11 @@ def verify(run: Invocation, head: str | None) -> None:
 
 @audit.command()
 @click.argument("file", type=options.FILE)
+@click.option("--overwrite", is_flag=True, help="Replace FILE even if it is no earlier export.")
 @options.prints_result
-def export(run: Invocation, file: Path) -> None:
+def export(run: Invocation, file: Path, overwrite: bool) -> None:
     """Write the whole trail to a .jsonl or .csv FILE, and print its head."""
-    done = run.workspace().export_audit(file)
+    done = run.workspace().export_audit(file, overwrite=overwrite)
     lines = [f"Wrote {count(done.events, 'event')} to {done.file}"]
     if done.head:
         lines.append(f"Head of the chain, to keep elsewhere: {done.head}")

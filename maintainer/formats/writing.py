@@ -62,7 +62,7 @@ def write_table(
     try:
         with replacing(target) as draft:
             _WRITERS[suffix](draft, export)
-            if scaling and suffix not in _HOLD_SCALING:
+            if scaling is not None and suffix not in _HOLD_SCALING:
                 with replacing(sidecar) as beside:
                     beside.write_text(f"{json.dumps(scaling)}\n", "utf-8")
                 return [target, sidecar]

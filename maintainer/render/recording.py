@@ -10,6 +10,7 @@ from maintainer.config.protocol import Protocol
 from maintainer.render.charts.canvas import ACCENT, FAINT, INK, canvas
 from maintainer.signals import Profile
 
+CREATOR = "casebase-maintainer"
 MOST_POINTS = 4000
 MOST_ANGLES = 20  # past this, their labels would overlap
 FALLING = ("#d55e00", "Falling slope, with its angle")
@@ -36,7 +37,7 @@ def recording_svg(profile: Profile) -> bytes:
         key = dict(zip(labels, handles, strict=True))
         figure.legend(list(key.values()), list(key), loc="lower center", ncols=4)
         svg = io.BytesIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": CREATOR})
         return svg.getvalue()
 
 

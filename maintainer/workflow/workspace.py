@@ -243,11 +243,11 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         return verify(self.context, head)
 
-    def export_audit(self, file: File) -> results.AuditExported:
+    def export_audit(self, file: File, *, overwrite: bool = False) -> results.AuditExported:
         """Write the whole trail as `.jsonl` or `.csv`."""
         from maintainer.workflow.record.auditing import export_audit
 
-        return export_audit(self.context, Path(file))
+        return export_audit(self.context, Path(file), overwrite=overwrite)
 
     def backup(self, folder: File) -> results.Backup:
         """Copy the workspace into a new or empty folder, and verify the copy."""

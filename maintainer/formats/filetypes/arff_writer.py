@@ -18,7 +18,7 @@ from maintainer.formats.filetypes.export import SCALING, Export
 
 def write_arff(path: Path, export: Export) -> None:
     """Write cells as typed where ARFF allows it: numbers take a point, missing values a `?`."""
-    header = [f"% {SCALING}: {json.dumps(export.scaling)}"] if export.scaling else []
+    header = [f"% {SCALING}: {json.dumps(export.scaling)}"] if export.scaling is not None else []
     header += [f"@relation {_quoted(export.name)}", ""]
     columns, weights = [], []
     for name, column in export.table.columns.items():

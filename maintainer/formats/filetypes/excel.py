@@ -98,7 +98,7 @@ def write_excel(path: Path, export: Export) -> None:
                     "Write CSV or Parquet instead."
                 )
             _write_cell(sheet, row, place, text, is_numeric=row > 0 and numeric[place])
-    if export.scaling:
+    if export.scaling is not None:
         scaling = book.add_worksheet(SCALING)
         scaling.write_row(0, 0, ["feature", "least", "greatest"])
         for row, (name, bounds) in enumerate(export.scaling.items(), 1):

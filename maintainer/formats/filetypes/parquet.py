@@ -54,7 +54,7 @@ def write_parquet(path: Path, export: Export) -> None:
     """Write each column with a type that gives its cells back exactly, or else as text."""
     cells = export.cells(native=True)
     typed = [_typed(export, name, as_text(cells[name])) for name in cells.column_names]
-    metadata = {SCALING: json.dumps(export.scaling)} if export.scaling else None
+    metadata = {SCALING: json.dumps(export.scaling)} if export.scaling is not None else None
     schema = pa.schema([field for field, _ in typed], metadata)
     pq.write_table(pa.table([column for _, column in typed], schema=schema), path)
 

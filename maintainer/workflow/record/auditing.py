@@ -1,6 +1,7 @@
 """Checking the record, and handing it to an auditor."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,13 @@ def verify(context: Context, head: str | None = None) -> verification.Verificati
         return verification.verify(session, context.layout.reports, head)
 
 
-def export_audit(context: Context, file: Path) -> AuditExported:
-    """Write every event, with all that it takes to recompute the chain."""
+def export_audit(context: Context, file: Path, *, overwrite: bool) -> AuditExported:
+    """Write every event, with all that it takes to recompute the chain.
+
+    Without `overwrite`, it replaces only a file whose every line it holds too.
+    """
     from maintainer.workflow.exchange.links import require_writable
+    from maintainer.workflow.exchange.overwriting import require_replaceable
 
     writers = {".jsonl": _write_lines, ".csv": _write_table}
     if file.suffix.lower() not in writers:
@@ -30,14 +35,22 @@ def export_audit(context: Context, file: Path) -> AuditExported:
     with context.store.reading() as session:
         ledger, events = ledger_of(session), exported_events(session)
     try:
-        writers[file.suffix.lower()](file, events)
+        with replacing(file) as draft:
+            writers[file.suffix.lower()](draft, events)
+            require_replaceable(file, partial(_begins_with, draft), overwrite=overwrite)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from None
     return AuditExported(file, len(events), ledger.head)
 
 
+def _begins_with(new: Path, old: Path) -> bool:
+    return old.stat().st_size <= new.stat().st_size and new.read_bytes().startswith(
+        old.read_bytes()
+    )
+
+
 def _write_lines(file: Path, events: list[dict[str, Any]]) -> None:
-    with replacing(file) as draft, draft.open("w", encoding="utf-8", newline="\n") as opened:
+    with file.open("w", encoding="utf-8", newline="\n") as opened:
         opened.writelines(f"{json.dumps(event)}\n" for event in events)
 
 

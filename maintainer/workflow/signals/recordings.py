@@ -52,10 +52,13 @@ def _unmeasured(recording: Recording, profile: Profile) -> Iterator[str]:
 
 
 def _write_plot(profile: Profile, target: Path) -> None:
-    from maintainer.render.recording import recording_svg
+    from maintainer.render.recording import CREATOR, recording_svg
+    from maintainer.workflow.exchange.overwriting import may_replace
 
     if target.suffix.lower() != ".svg":
         raise InputError(f"The plot is an SVG file, so name it with .svg, not {target.name}.")
+    if not may_replace(target, lambda old: f">{CREATOR}<".encode() in old.read_bytes()):
+        raise InputError(f"{target} exists and is no earlier plot. Name another file.")
     try:
         with replacing(target) as draft:
             draft.write_bytes(recording_svg(profile))
