@@ -35,6 +35,7 @@ class Source(Link):
     query: Text | None = Field(default=None, repr=False)
     complete: bool = True  # whether a row that it no longer holds has vanished
     max_vanished_share: Share = 0.1
+    max_revised_share: Share = 0.25  # more at one sync is likelier a fault than a correction
     quiet_days: float = Field(default=7, ge=0)  # 0: it may stay unchanged for ever
 
     @model_validator(mode="after")

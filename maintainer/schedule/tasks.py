@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from maintainer.schedule.children import GRACE_SECONDS, Task, TaskResult
 from maintainer.schedule.pinning import PinnedWorkspace
+from maintainer.wording import count
 from maintainer.workflow import Workspace
 from maintainer.workflow.failures import safely_worded
 
@@ -25,6 +26,8 @@ def _scan(workspace: Workspace, task: Task) -> TaskResult:
     summary = f"{name}: Scanned: {scanned.status}"
     if scanned.plan:
         summary += f", plan {scanned.plan}, {scanned.before:,} cases to {scanned.after:,}"
+    if scanned.warnings:  # they may quote a cell
+        summary += f", with {count(len(scanned.warnings), 'warning')}"
     return TaskResult(False, f"{summary}. Report: {scanned.report}", scanned)
 
 

@@ -36,6 +36,8 @@ from maintainer.workflow.exchange.sources import Fetched, fetch
 from maintainer.workflow.failures import full_message
 from maintainer.workflow.results import Synced
 
+FEW_REVISIONS = 20  # so many may change in a base of any size
+
 
 @dataclass(frozen=True)
 class _Applied:
@@ -81,6 +83,7 @@ def _apply(
     revised = merged(context, head, stored.take(places[known]), table.take(known), columns)
     # Limits are checked before the first revision, so that a refused source changes nothing.
     check_shape(head.base.name, cases=head.revision.cases + len(new))
+    _refuse_mass_revision(head, source, len(revised.versions), len(stored.versions))
     if len(new):
         classes_with(context, head, new, revised.versions.numbers)
     warnings = _warnings(context, head, "New rows", new)
@@ -95,6 +98,16 @@ def _apply(
         add_cases(context, head, new, artificial, "New in the source.")
     synced = Synced(len(new), len(revised.versions), returned, erased=int(erased.sum()))
     return _Applied(synced, np.concatenate([present, added]), warnings)
+
+
+def _refuse_mass_revision(head: Head, source: Source, revised: int, cases: int) -> None:
+    """A shifted column or a changed unit would otherwise be served before anyone had looked."""
+    if revised > max(FEW_REVISIONS, source.max_revised_share * cases):
+        raise LinkError(
+            f"The source of {head.base.name} would change {revised:,} of {cases:,} cases, so it was "
+            "not synced. Check its columns and units. If they are right, raise "
+            "source.max_revised_share for one scan."
+        )
 
 
 def _warnings(context: Context, head: Head, heading: str, rows: CaseTable) -> list[str]:
