@@ -73,7 +73,8 @@ def _categories(batch: QueryBatch, query: int) -> Iterator[Doubt]:
     for column in batch.queries.unseen[query].nonzero()[0]:
         name = batch.solver.cases.features[column].name
         text = shown(batch.queries.cells[name][query])
-        yield Doubt(f"No case has {name} {text}, so it is a mismatch.", Withheld.AMOUNTS)
+        withholds = Withheld.AMOUNTS if _is_misspelt(batch, query, column) else Withheld.NOTHING
+        yield Doubt(f"No case has {name} {text}, so it is a mismatch.", withholds)
 
 
 def _tie(batch: QueryBatch, query: int) -> Iterator[Doubt]:

@@ -35,8 +35,8 @@ MOST_NEWCOMERS = 2000  # past this, loading everything again is about as quick
 _RECALIBRATE_SHARE = 0.1
 _ANSWERING = ("label", "columns", "missing", "similarity", "reasoner", "solution", "outcome")
 _UNMEASURED = (
-    "The active cases were chosen under other settings than now answer from them. "
-    "A scan measures them under these."
+    "The active cases were chosen under other settings, so the retired cases answer too. "
+    "Scan the base, and approve its plan."
 )
 _DEFINITIONS = 5  # to fall back on, so that a faulty edit stops no query
 
@@ -50,7 +50,7 @@ class Served:
     loaded: LoadedCases
     parser: QueryParser
     whole: Solver  # answers from the retired cases too
-    active: Solver  # from the active ones alone
+    active: Solver  # from the active ones alone, if they were chosen under these settings
     calibration: Calibration
     rules_version: int | None = None  # of the stored rules, where those answer
     root: "Served | None" = None  # as last loaded in full, if cases were added to that
@@ -125,12 +125,13 @@ def _load(context: Context, head: Head) -> Served:
     solver = Reasoner(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)
     solver = solver.with_rules(rules) if rules else solver
     active, is_active = solver, loaded.active[loaded.labelled]
-    if not is_active.all():
+    is_unmeasured = not is_active.all() and _was_pruned_otherwise(context, head)
+    if not (is_active.all() or is_unmeasured):
         rows = np.flatnonzero(is_active)
         indexes = tuple(JoinedIndex([(index.narrowed(rows), rows)]) for index in solver.indexes)
         # Stored rules owe nothing to the active cases, so no plan may move their support either.
         active = replace(solver if rules else solver.trained_on(is_active), indexes=indexes)
-    notes = [_UNMEASURED] if not is_active.all() and _was_pruned_otherwise(context, head) else []
+    notes = [_UNMEASURED] if is_unmeasured else []
     parser = QueryParser(columns, definition, cases.features)
     return Served(
         head, notes, loaded, parser, solver, active, Calibration(solver, definition), version
