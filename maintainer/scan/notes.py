@@ -73,7 +73,10 @@ def _on_reasoner(settings: ScanSettings, ranking: Ranking) -> list[str]:
             f" tried with one set of parameters and at only {len(FEW_SIZES)} sizes."
         )
     if settings.reasoner.kind == "rules":
-        notes.append("Hand edits to the rules were left out: they have seen the held-out cases.")
+        notes.append(
+            "These figures are for rules learned afresh, without hand edits. Stored rules give the"
+            " same class whatever is removed."
+        )
     if settings.solution:
         notes.append(
             "An answer counts as correct if its class is right and every number is within its"

@@ -13,7 +13,7 @@ columns = {week = "number", sugar = "number", dose = "number", new_dose = "numbe
 solution = {columns = ["new_dose"], current = ["dose"], tolerance = 1}
 outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
 policy = "cnn"
-"""  # noqa: E501
+"""
 DIARY = """id,patient,week,sugar,dose,new_dose,after,notes,trend
 a1,Ann,3,12,10,14,7,sleeps badly,high
 a2,Ann,1,6,10,10,6,feels well,fine

@@ -140,11 +140,18 @@ def test_a_case_past_the_range_leaves_a_committed_scaling_alone(scanned):
     assert Workspace(scanned.folder).query("clinic", {"temp": 38}).neighbours == before
 
 
-def test_an_answer_says_so_if_its_cases_were_chosen_under_another_reasoner(scanned):
+def test_retired_cases_answer_while_the_active_ones_were_chosen_under_another_reasoner(scanned):
     scanned.approve(1)
-    assert scanned.query("clinic", {"temp": 37}).notes == []
+    measured = scanned.query("clinic", {"temp": 37})
     edit_definition(scanned, reasoner={"k": 3})
-    assert "chosen under other settings" in scanned.query("clinic", {"temp": 37}).notes[0]
+
+    unmeasured = scanned.query("clinic", {"temp": 37})
+
+    assert measured.notes == []
+    assert not any(one.retired for one in measured.neighbours)
+    assert "chosen under other settings" in unmeasured.notes[0]
+    assert ids(unmeasured) == ids(scanned.query("clinic", {"temp": 37}, retired=True))
+    assert any(one.retired for one in unmeasured.neighbours)
 
 
 def test_doses_come_from_the_changes_that_turned_out_well(diary):

@@ -8,7 +8,7 @@ label = "dx"
 solution = {columns = ["new"], current = ["dose"], tolerance = 1}
 outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
 columns = {sugar = "number", dose = "number", age = "number", sex = "category", new = "number", after = "number"}
-"""  # noqa: E501
+"""
 SIGNED = 'label = "dx"\ncolumns = {rash = "category", itch = "category", cough = "category"}\n'
 USUAL = {"sugar": 110, "dose": 12, "age": 11, "sex": "f"}
 

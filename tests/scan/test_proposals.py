@@ -260,6 +260,34 @@ def test_artificial_cases_are_no_evidence_and_go_once_their_class_has_enough_rea
     assert (proposal.findings.after, amended.findings.after) == (62, 63)
 
 
+def recurring_problems(copies=1):
+    """Simulated: a line of two classes, and exceptions amid them that each come three times."""
+    places = [*range(200), *np.repeat(np.arange(5, 200, 10) + 0.5, 3)]
+    labels = ["ab"[(place >= 100) ^ (place % 1 > 0)] for place in places]
+    return on_a_line(labels * copies, places * copies)
+
+
+def test_exceptions_that_recur_stay_though_no_held_out_case_needs_them():
+    evidence = Evidence.fresh(recurring_problems())
+
+    proposal = propose(evidence)
+
+    kept = kept_by(proposal, evidence)
+    assert not proposal.findings.blocked
+    assert kept.sum() < 200
+    assert kept[200:].reshape(20, 3).any(axis=1).mean() >= 0.95
+
+
+def test_a_policy_that_forgets_recurring_problems_is_blocked_by_them_alone():
+    once, twice = (propose(recurring_problems(n), policy="enn").findings for n in (1, 2))
+
+    failed = [[g.detail for g in one.guards if not g.passed] for one in (once, twice)]
+    assert once.blocked
+    assert once.selection.accuracy.gain > 0
+    assert all("recurring problems" in detail for detail in failed[0])
+    assert failed[0][0] == failed[1][0]
+
+
 def beside_artificial_cases():
     """Simulated: two classes far apart, and artificial cases of a third along their edge."""
     rng = np.random.default_rng(0)

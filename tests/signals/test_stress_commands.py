@@ -52,6 +52,15 @@ def test_features_need_no_workspace_and_an_unfit_recording_leaves_no_plot(run):
     assert sorted(file.name for file in Path().iterdir()) == ["finger.svg", "short.csv"]
 
 
+def test_a_plot_replaces_an_earlier_plot_and_no_other_drawing(run):
+    Path("own.svg").write_text("<svg/>")
+
+    for name, exits in (("finger.svg", 0), ("finger.svg", 0), ("own.svg", 1)):
+        run("signal", "features", RECORDING, "--plot", name, exits=exits)
+
+    assert Path("own.svg").read_text() == "<svg/>"
+
+
 def test_query_retain_and_the_rules_take_the_features_as_they_are(run, space):
     def measured(name, *values):
         Path(name).write_text(run("signal", "features", RECORDING, "--json", *values).stdout)

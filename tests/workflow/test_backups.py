@@ -91,3 +91,20 @@ def test_a_kept_head_shows_that_an_older_copy_was_put_back(imported, tmp_path):
     imported.protect("clinic", "MRN0001")
     assert older.verify().ok
     assert "cut or rebuilt" in older.verify(imported.verify().head).faults[0]
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("name", ["trail.jsonl", "trail.csv"])
+def test_the_trail_replaces_its_earlier_export_and_no_other_file_unasked(scanned, tmp_path, name):
+    file = tmp_path / name
+    earlier = scanned.export_audit(file).events
+    scanned.approve(1)
+    assert scanned.export_audit(file).events > earlier
+    file.write_text("the auditor's own notes")
+
+    with pytest.raises(InputError, match="--overwrite"):
+        scanned.export_audit(file)
+
+    assert file.read_text() == "the auditor's own notes"
+    scanned.export_audit(file, overwrite=True)
+    assert "notes" not in file.read_text()

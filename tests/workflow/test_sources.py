@@ -39,6 +39,20 @@ def changed(cases, number, **cells):
     return [case | cells if place == number else case for place, case in enumerate(cases)]
 
 
+def test_a_source_that_would_change_most_cases_changes_none_until_the_limit_is_raised(
+    imported, night
+):
+    before = exported(imported)
+    in_fahrenheit = [case | {"temp": round(float(case["temp"]) * 1.8 + 32, 1)} for case in ALL]
+
+    refused = night(in_fahrenheit)
+
+    assert (refused.status, exported(imported)) == ("failed", before)
+    assert "would change 60 of 60 cases" in imported.status()[0].failure
+    edit_definition(imported, source={"max_revised_share": 1})
+    assert night(in_fahrenheit).synced == Synced(revised=60)
+
+
 def test_new_rows_are_retained_changed_ones_revised_and_retired_ones_stay_so(imported, night):
     imported.approve(night(ALL).plan)
     kept = active_ids(imported)

@@ -104,8 +104,8 @@ def _refuse_mass_revision(head: Head, source: Source, revised: int, cases: int) 
     """A shifted column or a changed unit would otherwise be served before anyone had looked."""
     if revised > max(FEW_REVISIONS, source.max_revised_share * cases):
         raise LinkError(
-            f"The source of {head.base.name} would change {revised:,} of {cases:,} cases, so it was "
-            "not synced. Check its columns and units. If they are right, raise "
+            f"The source of {head.base.name} would change {revised:,} of {cases:,} cases, so it "
+            "was not synced. Check its columns and units. If they are right, raise "
             "source.max_revised_share for one scan."
         )
 

@@ -45,7 +45,7 @@ class QueryBatch:
     @lazy
     def searchable(self) -> Mask | None:
         """The loaded rows that may answer, or None for all."""
-        if self.options.retired:
+        if self.options.retired or self.served.is_unmeasured:
             return self.allowed
         active = self.served.loaded.active
         return active if self.allowed is None else active & self.allowed

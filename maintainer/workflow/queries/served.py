@@ -35,8 +35,8 @@ MOST_NEWCOMERS = 2000  # past this, loading everything again is about as quick
 _RECALIBRATE_SHARE = 0.1
 _ANSWERING = ("label", "columns", "missing", "similarity", "reasoner", "solution", "outcome")
 _UNMEASURED = (
-    "The active cases were chosen under other settings, so the retired cases answer too. "
-    "Scan the base, and approve its plan."
+    "The active cases were chosen under other settings. Until a plan is committed under these, "
+    "the retired cases answer too."
 )
 _DEFINITIONS = 5  # to fall back on, so that a faulty edit stops no query
 
@@ -65,6 +65,11 @@ class Served:
             wording = self.loaded.definition.similarity.text
             self._histories[name] = Histories(self.loaded.texts(name), wording)
         return self._histories[name]
+
+    @property
+    def is_unmeasured(self) -> bool:
+        """Whether the active cases were chosen under other settings, so that all cases answer."""
+        return _UNMEASURED in self.notes
 
     @lazy
     def value_ranges(self) -> tuple[Floats, Floats]:
