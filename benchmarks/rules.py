@@ -41,7 +41,7 @@ def held_out(cases: Cases, clusters: int | None) -> str:
         aside = design.held_out(split)
         training, test = cases.take(~aside), cases.take(aside)
         if clusters is None:
-            exam = Reasoner.of(FOLDS).fit(training).pose(test)
+            exam = Reasoner(FOLDS).fit(training).pose(test)
             solved[aside] += exam.solved(np.ones(len(training), bool))
             continue
         settings = RuleSettings(per_cluster=clusters > 1)

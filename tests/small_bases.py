@@ -46,7 +46,7 @@ def mixed(size, seed=0, classes=3, gap=2.0, messy=True):
 def hood_of(cases, symptoms=None, **given):
     settings = ScanSettings(**given)
     symptoms = Evidence.fresh(cases, symptoms).symptoms
-    return Neighbourhood(Reasoner.of(settings).fit(cases), symptoms, settings)
+    return Neighbourhood(Reasoner(settings).fit(cases), symptoms, settings)
 
 
 def proposed(step, cases, **parameters):

@@ -1,6 +1,5 @@
 """Printing. Whatever a user typed stays text: it is never markup, and never a terminal escape."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -35,9 +34,9 @@ def say(*lines: str, err: bool = False) -> None:
 
 def print_json(result: object) -> None:
     """Print a result as JSON in ASCII, which no terminal or code page can misread."""
-    from pydantic_core import to_jsonable_python
+    from pydantic_core import to_json
 
-    click.echo(json.dumps(to_jsonable_python(result), indent=2))
+    click.echo(to_json(result, indent=2, ensure_ascii=True).decode())
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

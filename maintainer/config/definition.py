@@ -11,7 +11,7 @@ from maintainer.config.links import Source, Target
 from maintainer.config.loading import Settings
 from maintainer.config.measure import Similarity
 from maintainer.config.objective import Objective
-from maintainer.config.reasoner import Outcome, Reasoning, Solution
+from maintainer.config.reasoner import OutcomeSettings, Reasoning, Solution
 from maintainer.config.rules import RuleSettings
 from maintainer.config.schedule import BaseSchedule
 
@@ -90,7 +90,7 @@ class Definition(ScanSettings):
     id: str | None = None
     subject: str | None = None
     visit: str | None = None  # the number or date that orders a subject's cases
-    outcome: Outcome | None = None
+    outcome: OutcomeSettings | None = None
     columns: dict[str, ColumnType] = Field(default_factory=dict)
     missing: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     exact: tuple[str, ...] = ()  # columns in which AA and Aa, or 1.1 and 1.10, differ

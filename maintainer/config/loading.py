@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from importlib.resources.abc import Traversable
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -27,6 +28,16 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         raise SettingsError(f"{source} is not valid TOML: {error}") from None
     except (RecursionError, ValueError):
         raise SettingsError(f"{source} is nested too deeply, or has too long a number.") from None
+
+
+def read_toml(file: Traversable) -> dict[str, Any]:
+    """Parse a settings file."""
+    try:
+        return parse_toml(file.read_text("utf-8"), str(file))
+    except OSError as error:
+        raise SettingsError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"Save {file} as UTF-8, as TOML requires.") from None
 
 
 def checked(model: type[Model], values: Mapping[str, Any], source: str) -> Model:

@@ -6,8 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from maintainer.config.loading import Settings, checked, parse_toml
-from maintainer.errors import SettingsError
+from maintainer.config.loading import Settings, checked, read_toml
 
 TimeUnit = Literal["milliseconds", "seconds", "minutes"]
 TemperatureUnit = Literal["celsius", "fahrenheit"]
@@ -118,10 +117,4 @@ class Protocol(Settings):
 def load_protocol(path: Path | None = None) -> Protocol:
     """Return the protocol in a TOML file or, with none, the shipped 15-minute one."""
     source = path or files("maintainer.data") / "stress-protocol.toml"
-    try:
-        text = source.read_text("utf-8")
-    except OSError as error:
-        raise SettingsError(f"Cannot read {source}: {error.strerror}.") from None
-    except UnicodeError:
-        raise SettingsError(f"Cannot read {source}: save it as UTF-8.") from None
-    return checked(Protocol, parse_toml(text, source.name), source.name)
+    return checked(Protocol, read_toml(source), source.name)

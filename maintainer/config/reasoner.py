@@ -111,7 +111,7 @@ class Solution(Settings):
         return dict(zip(self.columns, self.tolerances, strict=True))
 
 
-class Outcome(Settings):
+class OutcomeSettings(Settings):
     """What came of a case's solution. It is acceptable if every condition holds."""
 
     columns: Names

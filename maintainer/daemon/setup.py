@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+from maintainer.config.loading import read_toml
 from maintainer.config.schedule import BaseSchedule, Schedule
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.daemon.destinations import Destination, destinations_of
@@ -15,7 +16,6 @@ from maintainer.store import records
 from maintainer.store.tables import Base
 from maintainer.workflow import Workspace
 from maintainer.workflow.bases.settings import definition_on_disk, stored_definition
-from maintainer.workflow.layout import read_toml
 
 WORKSPACE_FILE = "maintainer.toml"
 _FOR_THE_APP = ("web", "database", "database_env")

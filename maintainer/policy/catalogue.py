@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import SerializeAsAny, ValidationError, field_validator, model_validator
 
-from maintainer.config import Settings, checked, parse_toml
-from maintainer.config.loading import faults_of
+from maintainer.config import Settings, checked
+from maintainer.config.loading import faults_of, read_toml
 from maintainer.errors import SettingsError, list_faults, unknown
 from maintainer.policy.steps import STEPS, Step
 
@@ -62,7 +63,7 @@ def load_catalogue(own: Path | None = None) -> Catalogue:
     for path in [] if own is None else [own] if own.is_file() else sorted(own.glob("*.toml")):
         if path.stem in catalogue or path.stem == NEVER_PRUNED:
             raise SettingsError(f"Rename policies/{path.name}: a shipped policy has that name.")
-        catalogue[path.stem] = _parse(path.stem, path.read_text("utf-8", "replace"))
+        catalogue[path.stem] = _read(path)
     with_steps = [name for name, policy in catalogue.items() if policy.steps]
     for policy in catalogue.values():
         strangers = [name for name in policy.competitors if name not in with_steps]
@@ -80,17 +81,13 @@ def find_policy(catalogue: Catalogue, name: str) -> Policy:
 
 @cache
 def _shipped() -> Catalogue:
-    texts = {
-        resource.name.removesuffix(".toml"): resource.read_text("utf-8")
-        for resource in files("maintainer.policies").iterdir()
-        if resource.name.endswith(".toml")
-    }
-    return {name: _parse(name, texts[name]) for name in sorted(texts)}
+    shipped = [_read(f) for f in files("maintainer.policies").iterdir() if f.name.endswith(".toml")]
+    return {policy.name: policy for policy in sorted(shipped, key=lambda policy: policy.name)}
 
 
-def _parse(name: str, text: str) -> Policy:
-    source = f"policies/{name}.toml"
-    return checked(Policy, parse_toml(text, source) | {"name": name}, source)
+def _read(file: Traversable) -> Policy:
+    values = read_toml(file) | {"name": file.name.removesuffix(".toml")}
+    return checked(Policy, values, f"policies/{file.name}")
 
 
 def _parse_all(kind: str, given: Sequence[Any]) -> list[Step]:

@@ -87,11 +87,11 @@ class TrainingSet:
         training = evidence.take(~held_out) if held_out.any() else evidence
         self.rows, new = np.flatnonzero(~held_out), np.flatnonzero(asked & held_out)
         self.asked, self._new = np.append(new, np.flatnonzero(asked & ~held_out)), len(new)
-        self.reasoner, self.floors = Reasoner.of(settings), floors
+        self.reasoner, self.floors = Reasoner(settings), floors
         solver = self.reasoner.fit(training.cases)
         self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
         if artificial:
-            solver = Reasoner.of(settings, solver.index.scaling).fit(artificial.after(solver.cases))
+            solver = Reasoner(settings, solver.index.scaling).fit(artificial.after(solver.cases))
         own_rows = np.searchsorted(self.rows, self.asked)
         own_rows[: self._new] = NO_ROW
         skip = own_rows if len(own_rows) > self._new else None

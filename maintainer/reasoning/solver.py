@@ -34,10 +34,6 @@ class Reasoner:
     settings: ScanSettings
     scaling: Scaling | None = None
 
-    @classmethod
-    def of(cls, settings: ScanSettings, scaling: Scaling | None = None) -> "Reasoner":
-        return cls(settings, scaling)
-
     def fit(self, cases: Cases) -> "Solver":
         settings, similarity = self.settings, self.settings.similarity
         indexes = [measure_of(similarity, self.scaling).fit(cases)]

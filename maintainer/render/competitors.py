@@ -11,7 +11,7 @@ FEATURED = ("master-symptom", "footprint")
 
 
 @dataclass(frozen=True)
-class Lineup:
+class ShownCompetitors:
     """The competitors as a report lays them out."""
 
     chosen: Competitor | None  # None where the base stays whole
@@ -20,13 +20,13 @@ class Lineup:
     near_misses: list[Competitor]  # those that fail, by fewest failures and then by accuracy
 
 
-def lineup_of(findings: Findings) -> Lineup:
+def shown_competitors(findings: Findings) -> ShownCompetitors:
     """Sort the competitors into the chosen one, those shown beside it and the rest."""
     rivals = {competitor.policy: competitor for competitor in findings.competitors}
     chosen = rivals.pop(findings.policy, None)
     featured = [rivals.pop(name) for name in FEATURED if name in rivals]
     failed = [rival for rival in findings.competitors if rival.failures and not rival.baseline]
-    return Lineup(
+    return ShownCompetitors(
         chosen,
         featured,
         sorted(rivals.values(), key=lambda rival: (bool(rival.failures), rival.kept_percent)),

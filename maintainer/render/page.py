@@ -3,7 +3,7 @@
 import shlex
 from functools import partial
 
-from maintainer.render.competitors import lineup_of, scan_command
+from maintainer.render.competitors import scan_command, shown_competitors
 from maintainer.render.diagnoses import diagnoses_of
 from maintainer.render.listing import kinds_of, listed
 from maintainer.render.report import Planned, Report
@@ -43,15 +43,15 @@ def report_html(report: Report, *, json_name: str, csv_name: str) -> bytes:
 def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
     from maintainer.render.charts.curve import curve_chart
 
-    findings, lineup = planned.findings, lineup_of(planned.findings)
+    findings, rivals = planned.findings, shown_competitors(planned.findings)
     guards = report.provenance.settings.guards
     return {
         "findings": findings,
         "whole": findings.after == findings.evidence,
         "diagnoses": diagnoses_of(findings, guards),
         "first_diagnoses": FIRST_DIAGNOSES,
-        "lineup": lineup,
-        "curve_chart": findings.competitors and curve_chart(findings, lineup, guards.accuracy_loss),
+        "rivals": rivals,
+        "curve_chart": findings.competitors and curve_chart(findings, rivals, guards.accuracy_loss),
         "scan_command": partial(scan_command, report, findings.requested_policy),
         "removals": listed(planned.changes, "remove"),
         "restorations": listed(planned.changes, "restore"),

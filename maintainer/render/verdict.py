@@ -27,21 +27,26 @@ def verdict_of(report: Report) -> Verdict:
     if isinstance(report.outcome, NotDue):
         headline = "This scan checked the base's health and made no new plan."
         return Verdict("calm", "Routine check", headline, report.outcome.why)
-    findings = report.outcome.findings
+    findings, guards = report.outcome.findings, report.provenance.settings.guards
+    return verdict_on(findings, guards, report.vanished, is_blocked=report.status == "blocked")
+
+
+def verdict_on(findings: Findings, guards: Guards, vanished: int, *, is_blocked: bool) -> Verdict:
+    """Sum up a plan that also marks so many vanished cases invalid."""
     support, is_reduced = _accuracy(findings), findings.after < findings.evidence
-    if report.status == "blocked":
-        headline = f"This plan is blocked. It would {_deeds(findings, report.vanished)}."
+    if is_blocked:
+        headline = f"This plan is blocked. It would {_deeds(findings, vanished)}."
         return Verdict("fail", "Fails its guards", headline, support)
-    if findings.removals or findings.restorations or report.vanished:
-        headline = f"This plan would {_deeds(findings, report.vanished)}."
+    if findings.removals or findings.restorations or vanished:
+        headline = f"This plan would {_deeds(findings, vanished)}."
         if findings.headline is None:
             return Verdict("calm", "Not measured", headline, support)
-        caution = _caution(findings.headline, report.provenance.settings.guards)
+        caution = _caution(findings.headline, guards)
         return Verdict(
             "pass", "Passes its guards", headline, support, caution if is_reduced else ""
         )
-    cases = count(findings.after, "case")
-    stays = f"as it is, with {cases} in use" if is_reduced else f"whole, with its {cases}"
+    cases, active = (count(findings.after, noun) for noun in ("case", "active case"))
+    stays = f"as it is, with {active}" if is_reduced else f"whole, with its {cases}"
     caution = (
         "" if all(guard.passed for guard in findings.guards) else "As it is, it fails a guard."
     )

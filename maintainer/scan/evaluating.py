@@ -75,7 +75,7 @@ class _CrossValidation:
         rows, parts = [], []
         for fold in np.unique(self.folds):
             held_out = self.folds == fold
-            solver = Reasoner.of(settings).fit(self.cases.take(~held_out))
+            solver = Reasoner(settings).fit(self.cases.take(~held_out))
             exam = solver.pose(self.cases.take(held_out), depth=1)
             rows.append(np.flatnonzero(held_out))
             parts.append(exam.marks(np.ones(len(solver.cases), bool)))

@@ -71,7 +71,7 @@ class _KeptSet:
     def on_newer(self) -> Scores:
         """Put the newer cases to the kept older ones, and to all the older ones."""
         asked, older, groups = self.newer & self.is_real, ~self.newer, self.cases.groups
-        solver = Reasoner.of(self.settings).fit(self.cases.take(older))
+        solver = Reasoner(self.settings).fit(self.cases.take(older))
         apart = (groups[asked], groups[older])
         exam = solver.pose(self.cases.take(asked), WATCHED_NEIGHBOURS, apart=apart)
         return _scores(exam, Answers.of(exam, self.kept[older]), groups[asked], self.settings)
@@ -86,7 +86,7 @@ class _KeptSet:
         cases, kept, groups = self.cases, self.kept, self.cases.groups
         lots = np.random.default_rng(self.settings.seed)
         rows = np.sort(lots.permutation(np.flatnonzero(self.is_real))[:SERVED_SAMPLE])
-        solver = Reasoner.of(self.settings).fit(cases)
+        solver = Reasoner(self.settings).fit(cases)
         exam = solver.pose(cases.take(rows), WATCHED_NEIGHBOURS, apart=(groups[rows], groups))
         chosen = cases.originals[kept & ~self.newer & self.is_real]
         is_chosen = np.isin(cases.originals[rows], chosen) & ~kept.all()

@@ -20,7 +20,7 @@ PICTURE_DIGITS = 2
 def survey(evidence: Evidence, settings: ScanSettings) -> Survey:
     """Survey a base as it stands; the picture marks its retired cases as removed."""
     counted = labelled(evidence, settings)
-    hood = Neighbourhood(Reasoner.of(settings).fit(counted.cases), counted.symptoms, settings)
+    hood = Neighbourhood(Reasoner(settings).fit(counted.cases), counted.symptoms, settings)
     return survey_of(hood, evidence, counted.active)
 
 

@@ -20,7 +20,7 @@ class RuleVersion(Sealed, table=True):
     actor: str
     channel: str
     reason: str
-    learned_at: int  # the revision whose active cases the trees were learned from
+    learned_at: int  # the revision that the trees were learned from
     definition_id: int = Field(foreign_key="definitions.id")  # the one they were learned under
     restores: int | None  # the version that a revert went back to
     dropped: int  # an expert's changes that relearning could not carry over

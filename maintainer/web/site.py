@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from maintainer.config.loading import read_toml
 from maintainer.web.scan_queue import ScanQueue
 from maintainer.web.throttle import Throttle
 from maintainer.workflow import Actor, Workspace
 from maintainer.workflow.context import Context
-from maintainer.workflow.layout import read_toml
 from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.users.credentials import User, digest_of
 

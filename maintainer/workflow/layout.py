@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from maintainer.config import checked, parse_toml
+from maintainer.config.loading import read_toml
 from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
-from maintainer.errors import InputError, NotFoundError, RefusedError, SettingsError, WriteError
+from maintainer.errors import InputError, NotFoundError, RefusedError, WriteError
 from maintainer.files import replacing
 from maintainer.store.addresses import Address, address_of
 from maintainer.store.database import Store
@@ -141,16 +141,6 @@ class Layout:
             folder.chmod(0o700)
         Store.create(address)
         write_private(self.settings, text)
-
-
-def read_toml(file: Path) -> dict[str, Any]:
-    """Parse a settings file."""
-    try:
-        return parse_toml(file.read_text("utf-8"), str(file))
-    except OSError as error:
-        raise SettingsError(f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise SettingsError(f"Save {file} as UTF-8, as TOML requires.") from None
 
 
 def write_private(file: Path, content: bytes) -> None:

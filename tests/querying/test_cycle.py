@@ -14,7 +14,7 @@ from maintainer import Workspace
 from maintainer.config import Reading
 from maintainer.errors import InputError, RefusedError
 from maintainer.workflow.bases.revisions import head_of
-from maintainer.workflow.queries import desk
+from maintainer.workflow.queries import cache as desk
 from maintainer.workflow.queries.recording import flush_uses, with_uses
 
 

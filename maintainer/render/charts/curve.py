@@ -13,7 +13,7 @@ from maintainer.plan.figures import Competitor
 from maintainer.plan.findings import Findings
 from maintainer.render.charts.canvas import ACCENT, INK, MUTED, canvas, data_uri
 from maintainer.render.charts.labels import place_labels
-from maintainer.render.competitors import Lineup
+from maintainer.render.competitors import ShownCompetitors
 from maintainer.wording import clip, percent
 
 DEEPEST_LOSS = 12  # points below the never-pruned base; a lower policy sits on the chart's edge
@@ -33,20 +33,20 @@ class _Mark:
     shape: str = "o"
 
 
-def curve_chart(findings: Findings, lineup: Lineup, allowed_loss: float) -> str:
+def curve_chart(findings: Findings, rivals: ShownCompetitors, allowed_loss: float) -> str:
     """Draw the competitors, of which there must be at least one, and mark the choice."""
     whole = findings.competitors[0].comparison.accuracy.before
     marks = [
-        _choice(findings, lineup, whole),
-        *(_mark(rival, RIVAL) for rival in lineup.featured),
-        *(_mark(rival, MUTED) for rival in lineup.others),
+        _choice(findings, rivals, whole),
+        *(_mark(rival, RIVAL) for rival in rivals.featured),
+        *(_mark(rival, MUTED) for rival in rivals.others),
     ]
     with canvas(840, 400) as figure, warnings.catch_warnings():
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         axes = figure.add_axes((0.065, 0.11, 0.925, 0.8))
         _frame(axes, findings, marks, whole)
-        lines = _draw_lines(axes, lineup, whole, allowed_loss)
+        lines = _draw_lines(axes, rivals, whole, allowed_loss)
         _draw_marks(axes, marks, lines)
         figure.legend(handles=_key(axes), loc="upper center", ncols=7, columnspacing=1.4)
         return data_uri(figure)
@@ -57,9 +57,9 @@ def _mark(rival: Competitor, colour: str) -> _Mark:
     return _Mark(clip(rival.policy, 30), rival.kept_percent, accuracy, not rival.failures, colour)
 
 
-def _choice(findings: Findings, lineup: Lineup, whole: float) -> _Mark:
-    if lineup.chosen:
-        share, accuracy = lineup.chosen.kept_percent, lineup.chosen.comparison.accuracy.after
+def _choice(findings: Findings, rivals: ShownCompetitors, whole: float) -> _Mark:
+    if rivals.chosen:
+        share, accuracy = rivals.chosen.kept_percent, rivals.chosen.comparison.accuracy.after
     else:
         share = 100 * findings.after / findings.evidence
         accuracy = findings.selection.accuracy.after if findings.selection else whole
@@ -91,21 +91,21 @@ def _frame(axes: Axes, findings: Findings, marks: list[_Mark], whole: float) -> 
     axes.grid(linewidth=0.6)
 
 
-def _draw_lines(axes: Axes, lineup: Lineup, whole: float, allowed_loss: float) -> Floats:
+def _draw_lines(axes: Axes, rivals: ShownCompetitors, whole: float, allowed_loss: float) -> Floats:
     """Draw each policy across its sizes, and return points along the lines that matter most."""
-    for rival in lineup.others:
+    for rival in rivals.others:
         colour, width, dashes = (MUTED, 1.1, ":") if rival.baseline else (PALE, 0.8, "-")
         axes.plot(*_course(rival).T, color=colour, linewidth=width, linestyle=dashes)
-    for rival in lineup.featured:
+    for rival in rivals.featured:
         axes.plot(*_course(rival).T, color=RIVAL, linewidth=1.2, linestyle="-.")
     axes.axhline(whole, color=INK, linewidth=1, label="Never-pruned base")
     limit = whole - allowed_loss
     axes.axhline(limit, color=INK, linewidth=0.8, dashes=(5, 4), label="Accuracy guard's limit")
     courses = [np.array([(x, level) for x in axes.get_xlim()]) for level in (whole, limit)]
-    if lineup.chosen:
-        courses.append(_course(lineup.chosen))
+    if rivals.chosen:
+        courses.append(_course(rivals.chosen))
         axes.plot(*courses[-1].T, color=ACCENT, linewidth=2.4, label="The chosen policy")
-        for point in lineup.chosen.curve:
+        for point in rivals.chosen.curve:
             face = ACCENT if point.passes else "white"
             axes.plot(point.kept_percent, point.accuracy, "o", color=ACCENT, mfc=face, markersize=4)
     corners = [axes.transData.transform(course) for course in courses]

@@ -3,22 +3,18 @@
 import json
 from dataclasses import dataclass, field
 
-import numpy as np
 from fastapi import APIRouter, Response
 
 from maintainer.config.links import VANISHED
 from maintainer.errors import InputError, SettingsError
-from maintainer.plan.proposal import STAND_INS, Changes
 from maintainer.plan.survey import ROLES
-from maintainer.render import Planned, Provenance, Report
 from maintainer.render.diagnoses import diagnoses_of
-from maintainer.render.verdict import Verdict, verdict_of
+from maintainer.render.verdict import verdict_on
 from maintainer.web.comparing import columns_of
 from maintainer.web.rendering import PageNumber, Pager, page
 from maintainer.web.searching import Searching
 from maintainer.web.site import Visit, Visiting
-from maintainer.workflow.results import PlanPage
-from maintainer.workflow.review.searching import Origin, Search, origin_of, search_plan
+from maintainer.workflow.review.searching import Search, origin_of, search_plan
 
 router = APIRouter()
 PLANS_A_PAGE = 50
@@ -71,7 +67,12 @@ def plan_page(
         findings=shown.findings,
         origin=origin,
         loosened=json.loads(origin.loosened),
-        verdict=_verdict(shown, origin),
+        verdict=verdict_on(
+            shown.findings,
+            origin.definition.guards,
+            shown.vanished,
+            is_blocked=shown.findings.blocked,
+        ),
         diagnoses=diagnoses_of(shown.findings, origin.definition.guards),
         report=shown.report.relative_to(visit.context.layout.reports).as_posix(),
         columns=columns_of(shown.changes, origin.definition),
@@ -82,18 +83,3 @@ def plan_page(
         search_fault=search_fault,
         refused=refused,
     )
-
-
-def _verdict(shown: PlanPage, origin: Origin) -> Verdict:
-    """Sum a plan up in its report's own words, which need no more of its changes than this."""
-    none, roles = np.empty(0, np.int64), [VANISHED] * shown.vanished
-    unlisted = Changes(none, none > 0, [], roles, [], np.empty(0), none.reshape(0, STAND_INS))
-    report = Report(
-        base=shown.base,
-        time=shown.at,
-        actor="",
-        status="blocked" if shown.findings.blocked else "pending",
-        outcome=Planned(shown.findings, unlisted),
-        provenance=Provenance("", origin.definition, {}),
-    )
-    return verdict_of(report)

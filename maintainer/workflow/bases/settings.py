@@ -2,21 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from sqlmodel import Session
 
 from maintainer.config import Definition, Guards, checked
 from maintainer.config.links import Source
+from maintainer.config.loading import dotted_items, read_toml
 from maintainer.errors import SettingsError
 from maintainer.policy.catalogue import Catalogue, Policy, find_policy
 from maintainer.store import records
 from maintainer.store.addresses import shown
 from maintainer.store.tables import Base, StoredDefinition
 from maintainer.store.trail import Writer
-from maintainer.workflow.layout import Layout, read_toml
+from maintainer.workflow.layout import Layout
 
 _MAY_HOLD_VALUES = ("description", "missing", "protect", "master_symptoms", "outcome", "source")
 _LONGEST_QUOTED = 100
@@ -83,7 +82,7 @@ def plan_alike(stored: Definition, on_disk: Definition) -> bool:
 def edits(earlier: Definition, later: Definition) -> list[str]:
     """Word what changed, leaving out any value that a case might hold."""
     old, new = (
-        dict(_flattened(one.model_dump(mode="json"))) for one in (earlier, for_record(later))
+        dict(dotted_items(one.model_dump(mode="json"))) for one in (earlier, for_record(later))
     )
     return [
         f"{name} changed{_columns_tested(new.get(name))}"
@@ -132,14 +131,6 @@ def edited_policies(catalogue: Catalogue, name: str, digests: str) -> list[str]:
 def _digest(policy: Policy) -> str:
     meaning = policy.model_dump_json(exclude={"description", "source"})
     return hashlib.sha256(meaning.encode()).hexdigest()
-
-
-def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value
 
 
 def _columns_tested(setting: object) -> str:

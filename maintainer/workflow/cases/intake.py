@@ -6,9 +6,9 @@ from pathlib import Path
 from maintainer import formats
 from maintainer.arrays import Mask
 from maintainer.config import Definition, Reading, checked
+from maintainer.config.loading import read_toml
 from maintainer.formats import CaseFile, CaseTable, Guess
 from maintainer.workflow.cases.origins import Origins, origins_of, without_origins
-from maintainer.workflow.layout import read_toml
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from maintainer.store.tables import Base
 from maintainer.workflow.context import Context
 from maintainer.workflow.exchange.publishing import publish_base
 from maintainer.workflow.layout import make_private_folder, write_private
-from maintainer.workflow.queries.desk import forget_served
+from maintainer.workflow.queries.cache import forget_served
 from maintainer.workflow.scans.indexing import refresh_index
 
 RETRY_AFTER = timedelta(hours=1)  # a try rewrites the store, which is too slow for every change

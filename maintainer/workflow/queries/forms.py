@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from maintainer.cases import Feature
 from maintainer.workflow.context import Context
-from maintainer.workflow.queries.desk import served_now
+from maintainer.workflow.queries.cache import served_now
 
 LISTED_CHOICES = 200
 

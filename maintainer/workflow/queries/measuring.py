@@ -89,7 +89,7 @@ def agreement(
 ) -> dict[str, "Agreement"]:
     """Set the base's measure, and the usual local similarities, against an expert's judgement."""
     from maintainer.similarity.agreement import compare_with_expert
-    from maintainer.workflow.queries.desk import served_now
+    from maintainer.workflow.queries.cache import served_now
 
     served = served_now(context, name)
     cases, definition = served.whole.cases, served.loaded.definition

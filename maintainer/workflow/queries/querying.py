@@ -17,7 +17,7 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.queries.answering import AnswerBuilder
 from maintainer.workflow.queries.answers import Answer, Case, QueryOptions
 from maintainer.workflow.queries.batch import QueryBatch, places_by
-from maintainer.workflow.queries.desk import served_now
+from maintainer.workflow.queries.cache import served_now
 from maintainer.workflow.queries.parsing import ParsedQueries
 from maintainer.workflow.queries.recording import record_use
 from maintainer.workflow.queries.served import Served
