@@ -9,7 +9,12 @@ label = "trend"
 id = "id"
 subject = "patient"
 visit = "week"
-columns = {week = "number", sugar = "number", dose = "number", new_dose = "number", after = "number", notes = "text"}
+columns.week = "number"
+columns.sugar = "number"
+columns.dose = "number"
+columns.new_dose = "number"
+columns.after = "number"
+columns.notes = "text"
 solution = {columns = ["new_dose"], current = ["dose"], tolerance = 1}
 outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
 policy = "cnn"

@@ -7,7 +7,12 @@ DOSED = """
 label = "dx"
 solution = {columns = ["new"], current = ["dose"], tolerance = 1}
 outcome = {columns = ["after"], acceptable = [{column = "after", below = 8}]}
-columns = {sugar = "number", dose = "number", age = "number", sex = "category", new = "number", after = "number"}
+columns.sugar = "number"
+columns.dose = "number"
+columns.age = "number"
+columns.sex = "category"
+columns.new = "number"
+columns.after = "number"
 """
 SIGNED = 'label = "dx"\ncolumns = {rash = "category", itch = "category", cough = "category"}\n'
 USUAL = {"sugar": 110, "dose": 12, "age": 11, "sex": "f"}

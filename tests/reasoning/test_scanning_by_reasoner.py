@@ -6,9 +6,9 @@ from small_bases import cases_of, committed, kept_by, mixed, propose, settings_o
 
 from maintainer import scan
 from maintainer.cases import Evidence
-from maintainer.policy.attempt import Attempt, Candidate
 from maintainer.policy.catalogue import load_catalogue
 from maintainer.policy.floors import Floors
+from maintainer.policy.training_set import Candidate, TrainingSet
 
 DOSE = {"columns": ["dose"], "tolerance": 1}
 REASONERS = {
@@ -34,12 +34,12 @@ def test_every_policy_runs_under_every_measure_and_reasoner(measure, reasoner):
     cases = replace(cases, labels=labels, solutions=labels[:, None] * 5.0)
     settings = settings_of(similarity={"measure": measure}, **REASONERS[reasoner])
     floors = Floors.of(Evidence.fresh(cases), settings.guards, np.ones(3, bool))
-    attempt = Attempt(Evidence.fresh(cases), held_out, settings, floors, keeps_pivots=False)
+    training = TrainingSet(Evidence.fresh(cases), held_out, settings, floors, keeps_pivots=False)
 
     for policy in load_catalogue().values():
         if policy.steps:
             candidate = Candidate(policy.name, policy.recipes()[0], share=0.7)
-            answers = attempt.answers(candidate)
+            answers = training.answers(candidate)
             assert answers.kept_share < 1 or policy.name == "master-symptom", policy.name
             assert answers.solved.mean() > 1 / 3, f"{policy.name} does no better than chance"
 

@@ -263,7 +263,7 @@ def test_artificial_cases_are_no_evidence_and_go_once_their_class_has_enough_rea
 def recurring_problems(copies=1):
     """Simulated: a line of two classes, and exceptions amid them that each come three times."""
     places = [*range(200), *np.repeat(np.arange(5, 200, 10) + 0.5, 3)]
-    labels = ["ab"[(place >= 100) ^ (place % 1 > 0)] for place in places]
+    labels = ["ab"[int(place >= 100) ^ int(place % 1 > 0)] for place in places]
     return on_a_line(labels * copies, places * copies)
 
 

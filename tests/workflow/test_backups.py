@@ -8,6 +8,7 @@ from clinic import exported, files_holding, patients, sql
 from postgres_server import PASSWORD
 
 from maintainer import MaintainerError, Workspace
+from maintainer.errors import InputError
 from maintainer.store.copying import copy_store
 from maintainer.store.verification import verify
 

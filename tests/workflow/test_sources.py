@@ -48,7 +48,7 @@ def test_a_source_that_would_change_most_cases_changes_none_until_the_limit_is_r
     refused = night(in_fahrenheit)
 
     assert (refused.status, exported(imported)) == ("failed", before)
-    assert "would change 60 of 60 cases" in imported.status()[0].failure
+    assert "would change 60 of 60 cases" in refused.note
     edit_definition(imported, source={"max_revised_share": 1})
     assert night(in_fahrenheit).synced == Synced(revised=60)
 
