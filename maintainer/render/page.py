@@ -3,8 +3,8 @@
 import shlex
 from functools import partial
 
+from maintainer.render.classes import class_rows
 from maintainer.render.competitors import scan_command, shown_competitors
-from maintainer.render.diagnoses import diagnoses_of
 from maintainer.render.listing import kinds_of, listed
 from maintainer.render.report import Planned, Report
 from maintainer.render.settings import settings_toml, symptoms_toml
@@ -13,7 +13,7 @@ from maintainer.render.trend import history_of, series_of
 from maintainer.render.verdict import verdict_of
 from maintainer.wording import clip
 
-FIRST_DIAGNOSES = 6  # as many as the first screen holds
+FIRST_CLASSES = 6  # as many as the first screen holds
 
 
 def report_html(report: Report, *, json_name: str, csv_name: str) -> bytes:
@@ -48,8 +48,8 @@ def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
     return {
         "findings": findings,
         "whole": findings.after == findings.evidence,
-        "diagnoses": diagnoses_of(findings, guards),
-        "first_diagnoses": FIRST_DIAGNOSES,
+        "class_rows": class_rows(findings, guards),
+        "first_classes": FIRST_CLASSES,
         "rivals": rivals,
         "curve_chart": findings.competitors and curve_chart(findings, rivals, guards.accuracy_loss),
         "scan_command": partial(scan_command, report, findings.requested_policy),

@@ -6,7 +6,7 @@ from typing import Literal
 from maintainer.config import Guards
 from maintainer.plan.figures import Comparison
 from maintainer.plan.findings import Findings
-from maintainer.render.diagnoses import is_past
+from maintainer.render.classes import is_past
 from maintainer.render.report import NotDue, Report
 from maintainer.wording import count, percent
 

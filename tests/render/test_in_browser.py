@@ -13,7 +13,7 @@ AWKWARD = ["<5 & stable", "$a_$b", "甲状腺機能亢進症", "<img src=x>", "{
 
 
 def test_the_first_screen_holds_the_whole_verdict_even_when_much_is_wrong(page):
-    labels = [f"diagnosis number {number}" for number in range(40)]
+    labels = [f"class number {number}" for number in range(40)]
     guards = [guard(name, False) for name in ("accuracy", "balanced accuracy", "headline")]
     troubled = findings(
         labels,
@@ -26,7 +26,7 @@ def test_the_first_screen_holds_the_whole_verdict_even_when_much_is_wrong(page):
 
     page.set_content(html(report(troubled, standing=standing, loosened=loosened)))
 
-    for part in ("#verdict", "#loosened", "#diagnoses table", "#saved", "#guards ul"):
+    for part in ("#verdict", "#loosened", "#classes table", "#saved", "#guards ul"):
         box = page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= SCREEN["height"], part
     assert "recall_loss went from 5 to 9" in page.inner_text("#loosened")
@@ -41,7 +41,7 @@ def test_a_report_shows_names_as_text_asks_for_nothing_and_prints(page, tmp_path
 
     page.goto(path.as_uri())
 
-    assert page.locator("#diagnoses tbody th").all_inner_texts() == AWKWARD
+    assert page.locator("#classes tbody th").all_inner_texts() == AWKWARD
     assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
     assert complaints == []
     assert page.locator("script").count() == 0

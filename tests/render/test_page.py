@@ -45,7 +45,7 @@ def test_the_verdict_gives_the_sizes_and_the_headline_rather_than_the_choosing_f
 
     assert "This plan would remove 210 of 300 cases and keep 90." in verdict
     assert "answered 96.3% correctly, against 96.9% with every case kept." in verdict
-    assert "hyper 100 30 94.0% 92.5% \N{MINUS SIGN}1.5 ✓ Passes" in words(pending, "diagnoses")
+    assert "hyper 100 30 94.0% 92.5% \N{MINUS SIGN}1.5 ✓ Passes" in words(pending, "classes")
 
 
 @pytest.mark.parametrize(
@@ -69,13 +69,13 @@ def test_the_same_report_gives_the_same_bytes_whatever_the_users_matplotlib_sett
         assert html(report()) == pending
 
 
-def test_a_blocked_plan_leads_with_the_failing_diagnosis_and_offers_no_plain_approval():
+def test_a_blocked_plan_leads_with_the_failing_class_and_offers_no_plain_approval():
     guards = [guard("accuracy"), *(guard("recall", name != "hypo", name) for name in LABELS)]
 
     page = html(report(findings(blocked=True, guards=guards)))
 
     assert "This plan is blocked." in words(page, "verdict")
-    assert re.search(r"Points hypo [^✓]* ✕ Fails normal", words(page, "diagnoses"))
+    assert re.search(r"Points hypo [^✓]* ✕ Fails normal", words(page, "classes"))
     assert words(page, "guards").startswith("Do the guards pass? No.")
     assert "✕ Fails Recall. The loss of recall for hypo goes past" in words(page, "guards")
     assert "maintainer approve" not in words(page)
@@ -88,7 +88,7 @@ def test_a_passing_plan_owns_up_to_a_headline_that_is_past_its_limits(pending):
     page = html(report(findings(headline=headline)))
 
     assert "accuracy fell by 2.0 points, past the limit of 1" in words(page, "verdict")
-    assert "Points hypo 100 30 90.0% 82.0% ▲" in words(page, "diagnoses")
+    assert "Points hypo 100 30 90.0% 82.0% ▲" in words(page, "classes")
     assert "▲" not in words(pending)
 
 
@@ -132,7 +132,7 @@ def test_a_plan_without_held_out_figures_claims_no_pass():
 def test_a_rare_class_is_not_measurable_and_the_floor_names_what_it_saved():
     rare = class_change("rabies", evidence=2, before=2, after=2, measurable=False, saved_by_floor=2)
 
-    text = words(html(report(findings(classes=[*map(class_change, LABELS), rare]))), "diagnoses")
+    text = words(html(report(findings(classes=[*map(class_change, LABELS), rare]))), "classes")
 
     assert "rabies 2 2 not measurable Kept whole" in text
     assert "Saved by the class floor from removal by the policy: rabies (2 cases)." in text
@@ -141,10 +141,10 @@ def test_a_rare_class_is_not_measurable_and_the_floor_names_what_it_saved():
 def test_a_class_that_is_kept_whole_has_its_fall_in_recall_explained(pending):
     classes = [class_change("normal"), class_change("hyper"), class_change("hypo", after=100)]
 
-    text = words(html(report(findings(classes=classes))), "diagnoses")
+    text = words(html(report(findings(classes=classes))), "classes")
 
     assert "Kept whole, yet recall falls: hypo. The test makes the whole choice again" in text
-    assert "Kept whole" not in words(pending, "diagnoses")
+    assert "Kept whole" not in words(pending, "classes")
 
 
 def test_a_report_promises_no_approval_where_the_base_commits_by_itself(pending):

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from maintainer.config.links import VANISHED
 from maintainer.errors import InputError, SettingsError
 from maintainer.plan.survey import ROLES
-from maintainer.render.diagnoses import diagnoses_of
+from maintainer.render.classes import class_rows
 from maintainer.render.verdict import verdict_on
 from maintainer.web.comparing import columns_of
 from maintainer.web.rendering import PageNumber, Pager, page
@@ -73,7 +73,7 @@ def plan_page(
             shown.vanished,
             is_blocked=shown.findings.blocked,
         ),
-        diagnoses=diagnoses_of(shown.findings, origin.definition.guards),
+        class_rows=class_rows(shown.findings, origin.definition.guards),
         report=shown.report.relative_to(visit.context.layout.reports).as_posix(),
         columns=columns_of(shown.changes, origin.definition),
         pager=Pager.of(visit, number, CHANGES_A_PAGE, shown.matching, f"/plans/{plan_id}"),

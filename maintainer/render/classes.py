@@ -8,7 +8,7 @@ from maintainer.plan.findings import ClassChange, Findings
 
 
 @dataclass(frozen=True)
-class DiagnosisRow:
+class ClassRow:
     """One row of the table of classes."""
 
     change: ClassChange
@@ -23,7 +23,7 @@ class DiagnosisRow:
         return is_whole and self.recall is not None and is_past(self.recall, 0)
 
 
-def diagnoses_of(findings: Findings, guards: Guards) -> list[DiagnosisRow]:
+def class_rows(findings: Findings, guards: Guards) -> list[ClassRow]:
     """List the classes: those that fail their guard, then by loss of recall, then by size."""
     recalls = findings.headline.recalls if findings.headline else {}
     judged = {guard.label: guard.passed for guard in findings.guards if guard.guard == "recall"}
@@ -32,7 +32,7 @@ def diagnoses_of(findings: Findings, guards: Guards) -> list[DiagnosisRow]:
         recall, passed = recalls.get(change.label), judged.get(change.label)
         limit = max(guards.for_class(change.label).recall_loss, 100 / max(change.evidence, 1))
         strained = bool(passed and recall and is_past(recall, limit))
-        rows.append(DiagnosisRow(change, recall, passed, strained))
+        rows.append(ClassRow(change, recall, passed, strained))
     return sorted(rows, key=_concern)
 
 
@@ -41,6 +41,6 @@ def is_past(measure: Paired, limit: float) -> bool:
     return round(-measure.gain, 1) > round(limit, 1)
 
 
-def _concern(row: DiagnosisRow) -> tuple[bool, bool, float, int]:
+def _concern(row: ClassRow) -> tuple[bool, bool, float, int]:
     gain = row.recall.gain if row.recall else 0
     return row.passed is not False, not row.strained, gain, -row.change.evidence
