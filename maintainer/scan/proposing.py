@@ -42,7 +42,9 @@ def propose(
     reasons = training.removal_order(chosen.steps).reasons
     changes = list_changes(training.hood, validation.evidence.active, kept, reasons)
     changes = with_artificial(changes, evidence, validation, kept)
-    guards = reduction.guards + served_failures(evidence, validation, kept)
+    guards = reduction.guards
+    if reduction.passes:
+        guards = guards + served_failures(evidence, validation, kept)
     findings = Findings(
         requested_policy=settings.policy,
         policy=chosen.policy,
