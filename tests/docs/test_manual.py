@@ -69,6 +69,7 @@ def admissions(count, first=1):
             "admitted": [f"2026-02-{number % 28 + 1:02}" for number in numbers],
             "age": np.where(numbers % 20 == 0, 12, random.integers(30, 60, count)),
             "crp": np.where(is_flu, 20, 120) + random.integers(0, 15, count),
+            "discharge_drug": random.choice(["none", "amoxicillin"], count),
             "diagnosis": np.where(is_flu, "flu", "pneumonia"),
         }
     )
