@@ -112,6 +112,8 @@ MISLEADING = {
     "created_at": ([1_700_000_000 + i // 2 * 900 for i in ROWS], "number", "holds dates"),
     "drug": (["oseltamivir" if i % 3 else "none" for i in ROWS], "category", "label away"),
     "dx_no": ([7 if i % 3 else 2 for i in ROWS], "number", "label away"),
+    "ICD9": ([487 if i % 3 else 460 for i in ROWS], "number", "label away"),
+    "verdict": (["FLU" if i % 3 else "OK" for i in ROWS], "category", "label away"),
     "outcome": (["home", "ward"] * 20, "category", "named like an answer"),
     "accession": ([482_001 + i for i in ROWS], "number", "identifier"),
     "chart": ([48_200_113 + 91_307 * i for i in ROWS], "number", "identifier"),
@@ -137,6 +139,7 @@ def test_a_misleading_column_is_no_feature_until_it_is_typed_as_the_guess_says(t
         ("red cells", [4_000_000 + 20_000 * i for i in ROWS]),
         ("days since date", [3 * i % 50 for i in ROWS]),
         ("admission cost", [20_000 + 315 * i for i in ROWS]),
+        ("cost to date", [20_000 + 315 * i for i in ROWS]),
         ("time", [10_000 + 37 * i for i in ROWS]),
         ("date", ["april", "may"] * 20),
     ],
@@ -166,8 +169,32 @@ def test_a_measurement_that_gives_the_label_away_is_pointed_out(take):
     assert warning.startswith("x gives the label away")
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "classes"),
+    [
+        ("koplik_spots", ["yes", "no"], ["measles", "cold"]),
+        ("cough", ["dry", "wet"], ["measles", "cold"]),
+        ("rash", ["flat", "blisters", "none", "none"], ["measles", "pox", "cold", "cold"]),
+        ("main symptom", ["rash", "itch", "cough", "cough"], ["measles", "pox", "cold", "cold"]),
+    ],
+)
+def test_a_telltale_sign_stays_a_feature_and_is_pointed_out(take, name, cells, classes):
+    times = 40 // len(cells)
+
+    result = take(table(**{name: cells * times}, dx=classes * times))
+
+    assert result.definition.columns[name] == "category"
+    assert result.guess.warnings[0].startswith(f"{name} gives the label away")
+
+
+def test_a_category_for_each_of_several_classes_is_taken_for_a_copy(take):
+    text = table(group="ABCC" * 10, dx=["measles", "pox", "cold", "cold"] * 10)
+
+    assert take(text).definition.columns["group"] == "ignore"
+
+
 def test_the_only_feature_stays_though_it_gives_the_label_away(take):
-    assert take("fever,dx" + " / yes,flu / no,ok" * 20).definition.columns == {"fever": "category"}
+    assert take("drug,dx" + " / yes,flu / no,ok" * 20).definition.columns == {"drug": "category"}
 
 
 def test_the_subject_is_the_patient_and_not_the_sample(take):

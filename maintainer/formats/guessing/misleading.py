@@ -1,6 +1,7 @@
 """Columns that could be compared, but would mislead. Each is left out unless it is asked for."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -27,6 +28,12 @@ _ANSWER = 'it is named like an answer; if it is known when a case arrives, set i
 _IDENTIFIER = 'it looks like an identifier; if it is a measurement, set it to "number"'
 
 _ANSWERS = {"label", "solution", "outcome"}  # a `class` or `diagnosis` may be a finding
+_FOLLOWS_THE_ANSWER = re.compile(
+    rf".*\b(?:{'|'.join(LABELS)}|diag|disease|icd\d*|drg|snomed|code|discharge"
+    r"|drug|medication|rx|prescription|treatment|therapy|advice)s?\b.*"
+)
+_FINDING = re.compile(r".*\b(?:symptom|sign|finding|complaint|test)s?\b.*")
+_NO_FINDING = ("no", "none", "absent", "negative")
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthdate"}
 _DATED_EVENTS = {"admitted", "admission", "discharged", "discharge", "born", "seen", "onset"}
 # 45322 is a spreadsheet's day, and 20240131 a day without marks.
@@ -54,7 +61,7 @@ def without_misleading(
     dates = [n for n, kind in guessed.items() if kind == "date" or _holds_dates(n, file.columns[n])]
     if len(dates) == len(kinds):
         return dict(kinds)
-    labels, _ = class_codes(file.columns[definition.label], definition)
+    labels, classes = class_codes(file.columns[definition.label], definition)
     rows = labelled_sample(labels)
     reasons = {}
     for name, kind in guessed.items():
@@ -62,8 +69,10 @@ def without_misleading(
             reasons[name] = _ANSWER
         elif kind == "number" and _holds_record_numbers(file.columns[name]):
             reasons[name] = _IDENTIFIER
-        elif _copies_label(name, file.columns[name], kind, definition, rows, labels[rows]):
-            reasons[name] = _GIVEAWAY
+        elif _may_restate_label(name, file.columns[name], kind, definition, classes):
+            values = _values(name, file.columns[name], kind, definition, rows)
+            if gives_away(values, labels[rows], nominal=True):
+                reasons[name] = _GIVEAWAY
     if {*reasons, *dates} == {name for name, kind in kinds.items() if kind.type != "ignore"}:
         reasons = {}
     reasons |= dict.fromkeys(dates, _DATES)
@@ -111,6 +120,8 @@ def _asked_for(definition: Definition, names: list[str]) -> set[str | None]:
 def _holds_dates(name: str, column: Column) -> bool:
     """Tell by its name and cells if a column of numbers or categories is one of dates."""
     words = set(words_of(name).split())
+    if words_of(name).endswith("to date"):  # a running total
+        return False
     if words & _DATE_WORDS or words_of(name) in _DATED_EVENTS:
         pattern = f"{_DAY_NUMBER}|{_UNIX_TIME}|{_WITH_YEAR}"
     elif words & {"time", "at", "ts"}:
@@ -133,20 +144,26 @@ def _holds_record_numbers(column: Column) -> bool:
     return bool(repeats_by_chance >= _SURE_REPEATS or is_long)
 
 
-def _copies_label(
-    name: str, column: Column, kind: str, definition: Definition, rows: Ints, labels: Ints
+def _may_restate_label(
+    name: str, column: Column, kind: str, definition: Definition, classes: Sequence[str]
 ) -> bool:
-    """Tell if a column restates the label. A measurement may rightly decide it, and does not."""
-    if kind == "category":
-        values = category_places(column, name, definition)[0].astype(float)
-    elif kind == "number" and _is_named_after(name, definition.label):
-        values, _ = quantities(column, kind, {})
-    else:
+    """Tell if a column looks like the answer in other words, or like what follows from it.
+
+    That it decides the label is not enough: so does a telltale sign, such as Koplik's spots.
+    """
+    words = words_of(name)
+    if kind not in ("category", "number") or _FINDING.fullmatch(words):
         return False
-    return gives_away(values[column.codes[rows]], labels, nominal=True)
+    if _FOLLOWS_THE_ANSWER.fullmatch(words) or f" {words_of(definition.label)} " in f" {words} ":
+        return True
+    if kind == "number" or column.holds(_NO_FINDING).any():
+        return False
+    categories = category_places(column, name, definition)[1]
+    names_classes = {one.casefold() for one in classes} <= set(categories)
+    return names_classes or len(categories) == len(classes) > 2
 
 
-def _is_named_after(name: str, label: str) -> bool:
-    """Tell `dx_code` or `stage_no` beside the label `stage`, but not `column_2`."""
-    padded = f" {words_of(name)} "
-    return any(f" {word} " in padded for word in (*LABELS, words_of(label)))
+def _values(name: str, column: Column, kind: str, definition: Definition, rows: Ints) -> Floats:
+    if kind == "category":
+        return category_places(column, name, definition)[0].astype(float)[column.codes[rows]]
+    return quantities(column, kind, {})[0][column.codes[rows]]
