@@ -1,5 +1,6 @@
 """Writing a table in the format that the target's name gives."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,12 +8,12 @@ from pathlib import Path
 
 from maintainer.config import Definition
 from maintainer.errors import InputError, unknown
-from maintainer.files import replacing
+from maintainer.files import flush_to_disk, replacing
 from maintainer.formats.cells.columns import as_text
 from maintainer.formats.filetypes.arff_writer import write_arff
 from maintainer.formats.filetypes.delimited import write_delimited
 from maintainer.formats.filetypes.excel import write_excel
-from maintainer.formats.filetypes.export import Export
+from maintainer.formats.filetypes.export import DIGEST, Export
 from maintainer.formats.filetypes.json_cases import write_json, write_json_lines
 from maintainer.formats.filetypes.parquet import write_parquet
 from maintainer.formats.ids import read_ids
@@ -53,7 +54,7 @@ def write_table(
     """Write a table's rows in their order, whole or not at all. Return the files written.
 
     ARFF, Excel and Parquet files hold the scaling; the others get `NAME.EXT.scaling.json`
-    beside them. Assigned ids are not a column, so only keyed JSON shows them.
+    beside them, with their digest. Assigned ids are not a column, so only keyed JSON shows them.
     """
     check_target(target)
     suffix, sidecar = target.suffix.lower(), scaling_file(target)
@@ -63,13 +64,20 @@ def write_table(
         with replacing(target) as draft:
             _WRITERS[suffix](draft, export)
             if scaling is not None and suffix not in _HOLD_SCALING:
-                with replacing(sidecar) as beside:
-                    beside.write_text(f"{json.dumps(scaling)}\n", "utf-8")
+                _write_scaling(sidecar, scaling, draft)
                 return [target, sidecar]
         sidecar.unlink(missing_ok=True)  # an earlier export's would now mislead
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror or error}.") from None
     return [target]
+
+
+def _write_scaling(sidecar: Path, scaling: Scaling, cases: Path) -> None:
+    flush_to_disk(cases)  # now, so that the two files are renamed in quick succession
+    with cases.open("rb") as written:
+        about = {"scaling": scaling, DIGEST: hashlib.file_digest(written, DIGEST).hexdigest()}
+    with replacing(sidecar) as draft:
+        draft.write_text(f"{json.dumps(about)}\n", "utf-8")
 
 
 def _with_true_ids(table: CaseTable, name: str | None) -> CaseTable:

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -212,6 +213,8 @@ def test_reduce_replaces_its_earlier_files_but_no_others_unasked(run, tmp_path, 
     assert (tmp_path / name).read_text() == "my only copy"
 
     run("reduce in.csv out.csv --overwrite")
+    copied = (tmp_path / "out.report.figures.json").stat().st_mtime + 1
+    os.utime(tmp_path / name, (copied, copied))
     run("reduce in.csv out.csv")
     assert read_cases(tmp_path / "out.csv") == patients(6)
 

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import zipfile
 
@@ -98,8 +99,14 @@ def test_every_format_carries_the_scaling(take, tmp_path):
     book = CalamineWorkbook.from_path(tmp_path / "out.xlsx")
     sheet = book.get_sheet_by_name("maintainer.scaling", load_merged_cells=False)
     assert sheet.to_python()[1] == ["t", 0.5, 9]
-    sidecars = {path.name: path.read_text().strip() for path in tmp_path.glob("*.scaling.json")}
-    assert sidecars == {f"out.{s}.scaling.json": expected for s in ("csv", "tsv", "json", "jsonl")}
+    sidecars = {path.name: json.loads(path.read_text()) for path in tmp_path.glob("*.scaling.json")}
+    assert sidecars == {
+        f"{name}.scaling.json": {
+            "scaling": {"t": [0.5, 9]},
+            "sha256": hashlib.sha256((tmp_path / name).read_bytes()).hexdigest(),
+        }
+        for name in ("out.csv", "out.tsv", "out.json", "out.jsonl")
+    }
     assert imported(tmp_path / "out.xlsx").meaning == base.meaning
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from clinic import active_ids, edit_definition, events, exported, patients, removals
 
@@ -90,10 +92,14 @@ def test_a_base_is_exported_as_it_stood_at_a_moment(imported, clock):
 
 
 def test_a_committed_plans_scaling_is_served_whatever_is_retained(scanned, tmp_path):
-    measured = scanned.export("clinic", tmp_path / "a.csv").scaling.read_text()
+    def served():
+        beside = scanned.export("clinic", tmp_path / "a.csv").scaling
+        return json.loads(beside.read_text())["scaling"]
+
+    measured = served()
     scanned.approve(1)
     scanned.retain("clinic", [{"id": "hot", "temp": "43", "dx": "flu"}])
-    assert scanned.export("clinic", tmp_path / "a.csv").scaling.read_text() == measured
+    assert served() == measured
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ def file_of(tmp_path, text, name="cases.csv"):
 
 
 def served_scaling(workspace, name):
-    return json.loads(workspace.export(name, workspace.folder.parent / "o.csv").scaling.read_text())
+    beside = workspace.export(name, workspace.folder.parent / "o.csv").scaling
+    return json.loads(beside.read_text())["scaling"]
 
 
 def test_values_come_back_as_typed_and_in_the_order_they_came(empty, tmp_path):

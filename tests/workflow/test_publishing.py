@@ -96,12 +96,15 @@ def test_an_export_replaces_an_earlier_one_but_no_other_file_unasked(imported, t
     assert file.read_text() == "my only copy"
 
     imported.export("clinic", file, overwrite=True)
+    os.utime(file, (0, file.stat().st_mtime + 60))  # as a slow copy of its folder leaves it
     assert imported.export("clinic", file).cases == 60
 
 
 def test_an_export_that_was_edited_since_is_left_alone(imported, tmp_path):
-    text = imported.export("clinic", tmp_path / "out.csv").file
-    os.utime(text, (0, text.stat().st_mtime + 60))
+    texts = [imported.export("clinic", tmp_path / name).file for name in ("out.csv", "out.arff")]
+    for text in texts:
+        text.write_text(text.read_text().replace("secret", "my own"))
+        os.utime(text, (0, 0))
     saved = tmp_path / "saved.xlsx"
     with (
         zipfile.ZipFile(imported.export("clinic", tmp_path / "out.xlsx").file) as old,
@@ -110,6 +113,6 @@ def test_an_export_that_was_edited_since_is_left_alone(imported, tmp_path):
         for name in old.namelist():
             new.writestr(name, re.sub(rb"(:modified [^>]*>)\d+", rb"\g<1>2999", old.read(name)))
 
-    for file in (text, saved):
+    for file in (*texts, saved):
         with pytest.raises(InputError, match="left alone"):
             imported.export("clinic", file)

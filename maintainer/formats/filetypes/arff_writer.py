@@ -1,5 +1,6 @@
 """Writing ARFF that Weka reads."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from maintainer.formats.cells.dates import iso_dates
 from maintainer.formats.features import category_places, notations_in, quantity_values
 from maintainer.formats.filetypes.arff_reader import ISO_PATTERN, VARIANTS
 from maintainer.formats.filetypes.delimited import joined_lines
-from maintainer.formats.filetypes.export import SCALING, Export
+from maintainer.formats.filetypes.export import DIGEST, SCALING, Export
 
 
 def write_arff(path: Path, export: Export) -> None:
@@ -32,9 +33,19 @@ def write_arff(path: Path, export: Export) -> None:
         lines, cells = _attribute(export, name, column)
         header += lines
         columns.append(cells.fill_null("?"))
+    head, rows = (
+        "\n".join([*header, "", "@data", ""]).encode(),
+        joined_lines(columns + weights, ","),
+    )
+    digest = hashlib.sha256(head)
+    digest.update(rows)
     with path.open("wb") as stream:
-        stream.write("\n".join([*header, "", "@data", ""]).encode())
-        stream.write(joined_lines(columns + weights, ","))
+        stream.writelines([digest_line(digest.hexdigest()), head, rows])
+
+
+def digest_line(digest: str) -> bytes:
+    """Return an export's first line, given the digest of all the others."""
+    return f"% maintainer.{DIGEST}: {digest}\n".encode()
 
 
 def _attribute(export: Export, name: str, column: Column) -> tuple[list[str], pa.Array]:

@@ -18,6 +18,7 @@ from maintainer.formats.table import CaseFile, CaseTable, ColumnNotation
 from maintainer.plan.proposal import Scaling
 
 SCALING = "maintainer.scaling"
+DIGEST = "sha256"  # of an export as it was written, which tells it from one that was edited
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Which of a user's files a command may replace: an empty one, or our own earlier output."""
 
+import hashlib
+import json
 import re
 import zipfile
 from collections.abc import Callable
@@ -9,7 +11,10 @@ import pyarrow as pa
 
 from maintainer import formats
 from maintainer.errors import InputError
-from maintainer.formats.filetypes.export import SCALING
+from maintainer.formats.filetypes.arff_writer import digest_line
+from maintainer.formats.filetypes.export import DIGEST, SCALING
+
+_COPYING_SECONDS = 5  # a folder's files are copied in any order; nobody edits one so soon
 
 
 def may_replace(file: Path, is_ours: Callable[[Path], bool]) -> bool:
@@ -27,25 +32,31 @@ def require_replaceable(file: Path, is_ours: Callable[[Path], bool], *, overwrit
 
 
 def is_export(file: Path) -> bool:
-    """Tell a case file that we wrote by its scaling, which is in it or beside it."""
-    holds_scaling = _HOLDS_SCALING.get(file.suffix.lower())
-    if holds_scaling is None:
-        return is_unchanged_since(file, formats.scaling_file(file))
+    """Tell a case file that is still as we wrote it. Its content decides, so a copy counts too."""
     try:
-        return holds_scaling(file)
-    except (zipfile.BadZipFile, KeyError, pa.ArrowException):  # not what its extension says
-        return False
+        return _CHECKS.get(file.suffix.lower(), _matches_scaling_file)(file)
+    except (FileNotFoundError, ValueError, KeyError, zipfile.BadZipFile, pa.ArrowException):
+        return False  # it has no scaling file, or is not what its extension says
 
 
 def is_unchanged_since(file: Path, companion: Path) -> bool:
-    """Tell whether a file still has the companion that we write after it, and is no newer."""
-    return companion.is_file() and file.stat().st_mtime_ns <= companion.stat().st_mtime_ns
+    """Tell whether a file still has the companion that we write after it, and is as old."""
+    if not companion.is_file():
+        return False
+    return file.stat().st_mtime <= companion.stat().st_mtime + _COPYING_SECONDS
 
 
-def _arff_holds_scaling(file: Path) -> bool:
-    mark = f"% {SCALING}:".encode()
+def _matches_scaling_file(file: Path) -> bool:
+    about = json.loads(formats.scaling_file(file).read_bytes())
     with file.open("rb") as opened:
-        return opened.read(len(mark)) == mark
+        digest = hashlib.file_digest(opened, DIGEST).hexdigest()
+    return isinstance(about, dict) and about.get(DIGEST) == digest
+
+
+def _matches_first_line(file: Path) -> bool:
+    with file.open("rb") as opened:
+        first = opened.readline()
+        return first == digest_line(hashlib.file_digest(opened, DIGEST).hexdigest())
 
 
 def _parquet_holds_scaling(file: Path) -> bool:
@@ -61,8 +72,8 @@ def _workbook_holds_scaling(file: Path) -> bool:
         return len(set(dates)) == 1 and SCALING.encode() in parts.read("xl/workbook.xml")
 
 
-_HOLDS_SCALING = {
-    ".arff": _arff_holds_scaling,
+_CHECKS = {
+    ".arff": _matches_first_line,
     ".parquet": _parquet_holds_scaling,
     ".xlsx": _workbook_holds_scaling,
 }
