@@ -8,6 +8,7 @@ from pathlib import Path
 
 from maintainer.config.links import Target
 from maintainer.errors import SettingsError
+from maintainer.files import drafting, put_in_place
 from maintainer.store import records
 from maintainer.store.outside import LinkError, replace_table
 from maintainer.store.tables import Base, Publication, Revision
@@ -105,18 +106,14 @@ def _replace_file(context: Context, base: Base, revision: Revision, file: Path) 
         formats.check_target(file)
     except ValueError as error:
         raise LinkError(str(error)) from None
-    drafts = file.with_name(f".draft-{file.name}")
-    shutil.rmtree(drafts, ignore_errors=True)  # a killed publisher's
-    drafts.mkdir(mode=0o700)
-    try:
-        written = formats.write_table(drafts / file.name, *served_cases(context, base, revision))
+    with drafting(file) as folder:
+        folder.mkdir()  # the files need their own names: an ARFF relation is called after its file
+        written = formats.write_table(folder / file.name, *served_cases(context, base, revision))
         for draft in reversed(written):
             _share_like(file, draft)
-            draft.replace(file.with_name(draft.name))
-        if len(written) == 1:
-            formats.scaling_file(file).unlink(missing_ok=True)
-    finally:
-        shutil.rmtree(drafts, ignore_errors=True)
+            put_in_place(draft, file.with_name(draft.name))
+    if len(written) == 1:
+        formats.scaling_file(file).unlink(missing_ok=True)
 
 
 def _share_like(old: Path, new: Path) -> None:
