@@ -57,6 +57,14 @@ def test_a_definition_that_is_already_there_overrides_the_guesses(empty, tmp_pat
     assert (result.label, result.columns["n"]) == ("t", "category")
 
 
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_measure_that_does_not_fit_the_file_is_refused_at_import(empty, tmp_path, dry_run):
+    (empty.folder / "bases/a.toml").write_text("[similarity]\nweights = {tmep = 2}\n")
+    with pytest.raises(MaintainerError, match="Did you mean 'temp'"):
+        empty.import_base("a", file_of(tmp_path, "temp,dx / 37,a / 39,b"), dry_run=dry_run)
+    assert empty.status() == []
+
+
 @pytest.mark.parametrize("name", ["../up", "/abs", "a/b", "a\\b", ".", "", "a\n", "-a", "x" * 51])
 def test_a_name_cannot_reach_outside_the_workspace(empty, tmp_path, name):
     with pytest.raises(InputError, match="cannot name a base"):

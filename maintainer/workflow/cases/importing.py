@@ -11,6 +11,7 @@ from sqlmodel import Session
 from maintainer import formats
 from maintainer.arrays import Mask
 from maintainer.config import Definition, checked, links, parse_toml
+from maintainer.config.measure import Similarity
 from maintainer.errors import InputError
 from maintainer.formats import CaseTable, Guess
 from maintainer.store import records
@@ -54,6 +55,7 @@ def import_base(
         intake = replace(intake, definition=file)
     context.progress(f"Reading {intake.file.name}", 0, 0)
     guess, table, artificial = intake.read_marked()
+    _check_measure(table, guess.definition)
     imported = _described(name, guess, table)
     if dry_run:
         return imported
@@ -66,6 +68,13 @@ def import_base(
     with context.lock("change", name):
         _store(context, name, text, table, artificial, example, reason)
     return replace(imported, revision=1, definition=file)
+
+
+def _check_measure(table: CaseTable, definition: Definition) -> None:
+    if definition.similarity != Similarity():
+        from maintainer.similarity import check_similarity  # it loads numba
+
+        check_similarity(definition.similarity, formats.to_cases(table, definition)[0].features)
 
 
 def _require_free(session: Session, name: str) -> None:
