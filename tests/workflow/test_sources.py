@@ -48,9 +48,19 @@ def test_a_source_that_would_change_most_cases_changes_none_until_the_limit_is_r
     refused = night(in_fahrenheit)
 
     assert (refused.status, exported(imported)) == ("failed", before)
-    assert "would change 60 of 60 cases" in refused.note
+    assert "would change 60 of 60 cases, most often in temp" in refused.note
     edit_definition(imported, source={"max_revised_share": 1})
     assert night(in_fahrenheit).synced == Synced(revised=60)
+
+
+@pytest.mark.sqlite_only
+def test_a_source_may_fill_any_number_of_gaps_and_change_unused_columns(night):
+    waiting = [case | {"temp": "NA", "dx": ""} for case in patients(40, 60)]
+    night([*ALL, *waiting])
+
+    answered = [case | {"note": "exported today"} for case in (*ALL, *patients(40, 60))]
+
+    assert night(answered).synced == Synced(revised=100)
 
 
 def test_new_rows_are_retained_changed_ones_revised_and_retired_ones_stay_so(imported, night):

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from maintainer.arrays import Mask
 from maintainer.config import Definition
 from maintainer.formats import CaseTable
-from maintainer.formats.cells.columns import BLANK, TEXT, as_text, mask
+from maintainer.formats.cells.columns import BLANK, MISSING, MISSING_QUANTITY, TEXT, as_text, mask
 from maintainer.formats.features import feature_names, quantity_values, unused_dates
 from maintainer.formats.naming import respelled
 
@@ -30,6 +30,21 @@ def differing_cells(one: CaseTable, other: CaseTable, definition: Definition) ->
 def differing_rows(one: CaseTable, other: CaseTable, definition: Definition) -> Mask:
     """Tell which rows differ in any column."""
     return np.asarray(np.any([*differing_cells(one, other, definition).values()], axis=0))
+
+
+def replaced_values(old: CaseTable, new: CaseTable, definition: Definition) -> dict[str, Mask]:
+    """Tell for each column that the base uses where a value, and not a gap, gives way."""
+    definition = respelled(definition, old.cells.column_names)
+    conditions = (*definition.protect, *definition.master_symptoms)
+    referred_to = {*definition.set_aside, *(condition.column for condition in conditions)}
+    replaced = {}
+    for name, differs in differing_cells(old, new, definition).items():
+        kind, column = definition.columns.get(name), old.columns[name]
+        if kind != "ignore" or name in referred_to:
+            marks = MISSING_QUANTITY if kind in ("number", "date") else MISSING
+            gaps = column.holds([*marks, *map(str.lower, definition.missing.get(name, ()))])
+            replaced[name] = differs & ~gaps[column.codes]
+    return replaced
 
 
 def _values_differ(

@@ -27,6 +27,7 @@ from maintainer.workflow.cases.admitting import (
     once_erased,
     places_in,
 )
+from maintainer.workflow.cases.comparing import replaced_values
 from maintainer.workflow.cases.origins import origins_of
 from maintainer.workflow.cases.retaining import add_cases
 from maintainer.workflow.cases.revising import write_correction
@@ -83,7 +84,7 @@ def _apply(
     revised = merged(context, head, stored.take(places[known]), table.take(known), columns)
     # Limits are checked before the first revision, so that a refused source changes nothing.
     check_shape(head.base.name, cases=head.revision.cases + len(new))
-    _refuse_mass_revision(head, source, len(revised.versions), len(stored.versions))
+    _refuse_mass_revision(head, source, stored, revised)
     if len(new):
         classes_with(context, head, new, revised.versions.numbers)
     warnings = _warnings(context, head, "New rows", new)
@@ -100,13 +101,20 @@ def _apply(
     return _Applied(synced, np.concatenate([present, added]), warnings)
 
 
-def _refuse_mass_revision(head: Head, source: Source, revised: int, cases: int) -> None:
+def _refuse_mass_revision(head: Head, source: Source, stored: Snapshot, revised: Snapshot) -> None:
     """A shifted column or a changed unit would otherwise be served before anyone had looked."""
-    if revised > max(FEW_REVISIONS, source.max_revised_share * cases):
+    cases = len(stored.versions)
+    limit = max(FEW_REVISIONS, source.max_revised_share * cases)
+    if len(revised.versions) <= limit:
+        return
+    old = stored.take(places_in(stored.versions.ids, revised.versions.ids))
+    replaced = replaced_values(old.table, revised.table, head.definition)
+    if (changed := np.any([*replaced.values()], axis=0).sum()) > limit:
+        worst = max(replaced, key=lambda name: replaced[name].sum())
         raise LinkError(
-            f"The source of {head.base.name} would change {revised:,} of {cases:,} cases, so it "
-            "was not synced. Check its columns and units. If they are right, raise "
-            "source.max_revised_share for one scan."
+            f"The source of {head.base.name} would change {changed:,} of {cases:,} cases, most "
+            f"often in {worst}, so it was not synced. Check its columns and units. If they are "
+            "right, raise source.max_revised_share for one scan."
         )
 
 
