@@ -295,3 +295,9 @@ def test_an_unlabelled_outlier_flattens_no_range(take):
 
     assert "outlier" in take(f"t,dx / {rows} / 391,a").said
     assert "outlier" not in take(f"t,dx / {rows} / 391,").said
+
+
+def test_a_currency_sign_under_the_header_is_a_unit(take):
+    result = take("id,cost,dx / ,€, / 1,80,ok / 2,1250,flu / 3,95,ok")
+
+    assert result.cases.values.tolist() == [[80], [1250], [95]]

@@ -17,7 +17,7 @@ _QUANTITY = f"{NUMBER}|{DATE}"
 _BRACKETED = r"\(.+\)|\[.+\]"
 _UNIT = (
     rf"{_BRACKETED}|(?:in )?(?i:[^\s<>#]*[\pL)]/\S+|1\S*/\pL+|°.*|%|[kmµμunpdcf]?(?:g|l|m|s|mol)"
-    r"|mm ?hg|k?pa|bpm|i?u|[cfk]|deg.*|lbs?|min|h|d|y|yrs?|(?:year|month|week|day|hour)s?)"
+    r"|[$€£]|mm ?hg|k?pa|bpm|i?u|[cfk]|deg.*|lbs?|min|h|d|y|yrs?|(?:year|month|week|day|hour)s?)"
 )
 
 
