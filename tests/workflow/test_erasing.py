@@ -176,3 +176,19 @@ def test_a_backup_on_a_disk_that_is_not_mounted_is_listed(imported, tmp_path):
     backup = imported.backup(tmp_path / "disk" / "backup").folder
     backup.parent.rename(tmp_path / "elsewhere")
     assert str(backup) in imported.erase("clinic", "MRN0001").unreached[0]
+
+
+@pytest.mark.sqlite_only
+def test_a_rule_that_names_no_one_outlasts_its_only_case_and_a_dropped_one_is_told(imported):
+    rules = [{"column": "note", "equals": "ICU"}, {"column": "note", "equals": "Zelda Quill"}]
+    edit_definition(imported, protect=rules)
+    imported.retain("clinic", [PATIENT, PATIENT | {"id": "MRN8888", "note": "ICU"}])
+
+    erased = imported.erase("clinic", ["MRN7777", "MRN8888"])
+
+    imported.retain("clinic", [PATIENT | {"id": "MRN9999", "note": "ICU"}])
+    assert imported.explain("clinic", "MRN9999").protected_by
+    [loosened] = events(imported, "erase")[0]["loosened"]
+    assert "protected cases by note" in loosened
+    assert loosened in erased.notes[-1]
+    assert in_store(imported, "Zelda") == []

@@ -96,9 +96,7 @@ def edits(earlier: Definition, later: Definition) -> list[str]:
 def loosened(earlier: Definition | None, later: Definition) -> list[str]:
     """Word each safeguard that allows more than it did, or than the defaults do."""
     found = later.guards.loosened_from(earlier.guards if earlier else Guards())
-    for rule in earlier.protect if earlier else ():
-        if rule not in later.protect:
-            found.append(f"a rule that protected cases by {rule.column} was changed or dropped")
+    found += lost_protection(earlier, later) if earlier else []
     if earlier and later.auto_commit and not earlier.auto_commit:
         found.append("auto_commit was turned on, so plans are committed without a person")
     if earlier and earlier.subject and not later.subject:
@@ -113,6 +111,12 @@ def loosened(earlier: Definition | None, later: Definition) -> list[str]:
         old, new = was.max_vanished_share, source.max_vanished_share
         found += [f"max_vanished_share went from {old:g} to {new:g}"] * (new > old)
     return found
+
+
+def lost_protection(earlier: Definition, later: Definition) -> list[str]:
+    """Word, once for each column, the `protect` rules that no longer stand as they did."""
+    columns = dict.fromkeys(rule.column for rule in earlier.protect if rule not in later.protect)
+    return [f"a rule that protected cases by {column} was changed or dropped" for column in columns]
 
 
 def policy_digests(catalogue: Catalogue, name: str) -> str:

@@ -15,7 +15,7 @@ from maintainer.store.tables import State
 from maintainer.store.tombstones import Tombstones
 from maintainer.store.versions import revisions_of_cases
 from maintainer.wording import count
-from maintainer.workflow.bases import scaling
+from maintainer.workflow.bases import scaling, settings
 from maintainer.workflow.bases.revisions import (
     Draft,
     Head,
@@ -85,9 +85,12 @@ def _erase_in_store(
         return head.unchanged("These cases were already erased."), []
     cases = stored.take(chosen)
     traces = Traces(_versions(context, head, cases.versions.numbers), stored.take(~chosen))
-    draft = _draft(context, head, cases, traces, reason)
-    if isinstance(selection, Selection):
-        draft = replace(draft, details=selection.for_trail())
+    details = selection.for_trail() if isinstance(selection, Selection) else {}
+    # Every stored definition loses these rules too, so no later report can tell that they went.
+    lost = settings.lost_protection(head.definition, traces.definition_without(head.definition))
+    if lost:
+        details["loosened"] = lost
+    draft = replace(_draft(context, head, cases, traces, reason), details=details)
     ids = cases.versions.ids.to_pylist()
     with context.writing() as writer:
         tombstones = Tombstones(writer.session, head.base.id)
@@ -97,6 +100,7 @@ def _erase_in_store(
         revision = write_revision(writer, head.base, head.revision, head.definition_id, draft)
         # Before the commit: a file that still named the cases would go back on record as an edit.
         notes = rewrite_definition_file(context, head, traces)
+    notes += [f"Warning: {one}. Set it again if later cases need it." for one in lost]
     left += unreached.named_elsewhere(context, head, ids, traces)
     return changed(head.base, revision, *notes), left
 

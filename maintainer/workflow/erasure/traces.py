@@ -53,13 +53,12 @@ class Traces:
     def words(self) -> set[str]:
         """What may name the cases in a text: ids, subjects, and cells such as a patient's name."""
         own = self.definition
-        naming = (own.id, own.subject)
         return {
             text.strip()
             for name in set(self.theirs_alone) - {own.label, *feature_names(own)}
             for texts in (table.columns[name].texts.to_pylist() for table in self.erased)
             for text, key in zip(texts, keys_of(texts), strict=True)
-            if key in self.theirs_alone[name] and (name in naming or len(text) >= SHORTEST_TELLING)
+            if self._may_name_them(name, text, key)
         }
 
     def blanked(self, text: str, is_about_them: bool = False) -> str:
@@ -116,13 +115,18 @@ class Traces:
                 ]
         return json.dumps(notation, sort_keys=True)
 
+    def _may_name_them(self, column: str, text: str, key: str) -> bool:
+        is_identifier = column in (self.definition.id, self.definition.subject)
+        return key in self.theirs_alone[column] and (is_identifier or len(text) >= SHORTEST_TELLING)
+
     def _rule_without(self, rule: Condition) -> Condition | None:
         name = find_column(rule.column, self.theirs_alone)
         if name is None or name == self.definition.label or not (words := wanted_words(rule)):
             return rule
         if name in feature_names(self.definition):
             return rule  # a finding, which names nobody and must go on protecting later cases
-        stays = [key not in self.theirs_alone[name] for key in keys_of(words)]
+        pairs = zip(words, keys_of(words), strict=True)
+        stays = [not self._may_name_them(name, word, key) for word, key in pairs]
         if all(stays):
             return rule
         left = tuple(
