@@ -10,11 +10,11 @@ from pydantic import Field, IPvAnyNetwork, field_validator, model_validator
 from maintainer.config.loading import Settings
 
 _PUBLIC_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+")
-_UNENCRYPTED = "passwords and cases would cross the network unencrypted"
+_UNENCRYPTED = "under [web] in maintainer.toml, passwords and cases would travel unencrypted"
 
 
 class Web(Settings):
-    """Where and how the app is served. Other machines reach it over TLS or not at all."""
+    """Where and how the app is served."""
 
     host: str = Field(default="127.0.0.1", min_length=1)
     port: int = Field(default=8000, ge=0, le=65535, strict=True)
@@ -26,26 +26,36 @@ class Web(Settings):
 
     @field_validator("url")
     @classmethod
-    def _is_a_whole_encrypted_site(cls, given: str | None) -> str | None:
+    def _is_a_whole_site(cls, given: str | None) -> str | None:
         if given is None:
             return None
         url = given.rstrip("/").lower()
         if not _PUBLIC_ADDRESS.fullmatch(url):
             raise ValueError('give an address with no path, such as "https://cases.example.org"')
-        if url.startswith("http:") and not _is_loopback(urlsplit(url).hostname or ""):
-            raise ValueError(f"give an https address, or {_UNENCRYPTED}")
+        urlsplit(url)  # refuses stray brackets
         return url
 
     @model_validator(mode="after")
-    def _is_encrypted_beyond_this_machine(self) -> Self:
+    def _has_a_certificate_for_its_key(self) -> Self:
         if self.private_key and not self.certificate:
             raise ValueError("private_key needs a certificate")
-        if self.needs_proxy and not self.has_https_url:
-            raise ValueError(
-                f'with host = "{self.host}", {_UNENCRYPTED}. Set certificate and private_key, '
-                "or put a TLS proxy in front and set url to its https address"
-            )
         return self
+
+    def why_not_served(self) -> str | None:
+        """Say how other machines would reach the app without TLS, if they would.
+
+        That stops the app alone, so that scans, backups and audits go on.
+        """
+        if self.has_https_url:
+            return None
+        if self.needs_proxy:
+            return (
+                f'With host = "{self.host}" {_UNENCRYPTED}. Set certificate and private_key, '
+                "or put a TLS proxy in front and set url to its https address."
+            )
+        if self.url and not _is_loopback(urlsplit(self.url).hostname or ""):
+            return f'With url = "{self.url}" {_UNENCRYPTED}. Give an https address.'
+        return None
 
     @property
     def needs_proxy(self) -> bool:

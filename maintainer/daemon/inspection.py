@@ -56,7 +56,8 @@ def agenda(folder: Path) -> Agenda:
     backups, times = setup.backups, backups_of(setup.settings.schedule)
     words = str(times) if backups.schedule.backup_folder else "Off until backup_folder is set"
     backup = Timing(words, backups.last(now), times.next_after(now), backups.is_due(now))
-    return Agenda(scans, backup, [one.name for one in setup.destinations], [*setup.faults.values()])
+    faults = filter(None, [*setup.faults.values(), setup.settings.web.why_not_served()])
+    return Agenda(scans, backup, [one.name for one in setup.destinations], list(faults))
 
 
 def try_destinations(folder: Path) -> list[Delivery]:

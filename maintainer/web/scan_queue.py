@@ -15,7 +15,6 @@ from maintainer.schedule.children import StoppedError, Task, in_child
 from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.context import Context
 from maintainer.workflow.failures import safely_worded
-from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.results import Scanned
 from maintainer.workflow.scans.due import Request
 
@@ -57,7 +56,7 @@ class ScanQueue:
         if objective is not None:
             objective = str(Objective.parse(objective))
         own = definition_on_disk(context.layout, base).schedule
-        schedule = workspace_settings(context).schedule.overridden_by(own)
+        schedule = context.layout.read_settings().schedule.overridden_by(own)
         with self._lock:
             if other := self.under_way().get(base):
                 if (other.policy, other.objective, other.if_due) != (policy, objective, if_due):

@@ -7,22 +7,24 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from maintainer.config.loading import read_toml
+from maintainer.errors import SettingsError
 from maintainer.web.scan_queue import ScanQueue
 from maintainer.web.throttle import Throttle
 from maintainer.workflow import Actor, Workspace
 from maintainer.workflow.context import Context
-from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.users.credentials import User, digest_of
 
 _FOR_PROGRAMS = ("api", "metrics", "healthz")
 
 
 class Site:
-    """One served workspace. Its [web] settings are those it started with."""
+    """One served workspace. Its [web] settings are those it started with, and must be safe."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.settings = workspace_settings(workspace.context).web
+        self.settings = workspace.context.layout.read_settings().web
+        if fault := self.settings.why_not_served():
+            raise SettingsError(fault)
         self.scans = ScanQueue(read_toml(workspace.context.layout.settings))
         self.throttle = Throttle(workspace.context.clock)
         self.confirmations: dict[str, list[str]] = {}  # by user, shown on their next page

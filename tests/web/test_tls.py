@@ -8,10 +8,12 @@ import pytest
 from operating import configure
 from visiting import serving, sign_in
 
-from maintainer import web
+from maintainer import Workspace, web
 from maintainer.config import checked
 from maintainer.config.workspace import WorkspaceSettings
+from maintainer.daemon.inspection import agenda
 from maintainer.errors import SettingsError
+from maintainer.web.app import create_app
 
 PUBLIC_URL = "https://cases.example.org"
 
@@ -31,9 +33,20 @@ def web_settings(**given):
         {"url": "http://cases.example.org"},
     ],
 )
-def test_settings_that_would_serve_other_machines_in_the_clear_are_refused(given):
+def test_settings_that_would_serve_other_machines_in_the_clear_are_refused(empty, given):
+    configure(empty, web=given)
     with pytest.raises(SettingsError, match="unencrypted"):
-        web_settings(**given)
+        create_app(empty)  # it opens no socket
+
+
+def test_such_settings_stop_no_audit_or_restore_and_show_in_the_schedule(imported, tmp_path):
+    configure(imported, web={"host": "0.0.0.0"})
+
+    backup = Workspace(imported.folder).backup(tmp_path / "backup")
+
+    assert Workspace(backup.folder).recover(tmp_path / "restored").verify().ok
+    [fault] = agenda(imported.folder).faults
+    assert "unencrypted" in fault
 
 
 @pytest.mark.parametrize(
@@ -46,7 +59,8 @@ def test_settings_that_would_serve_other_machines_in_the_clear_are_refused(given
     ],
 )
 def test_loopback_a_certificate_or_a_tls_proxy_is_accepted(given, needs_proxy):
-    assert web_settings(**given).needs_proxy == needs_proxy
+    settings = web_settings(**given)
+    assert (settings.why_not_served(), settings.needs_proxy) == (None, needs_proxy)
 
 
 def test_a_port_that_is_open_for_a_proxy_serves_only_health_in_the_clear(service):

@@ -15,7 +15,6 @@ from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
 from maintainer.web.site import Visit, Visiting
 from maintainer.wording import count
 from maintainer.workflow.bases.settings import definition_on_disk
-from maintainer.workflow.record.browsing import workspace_settings
 from maintainer.workflow.record.notifications import about_tokens
 from maintainer.workflow.results import BaseStatus, PlanInfo
 from maintainer.workflow.review.plans import plan_info
@@ -111,7 +110,7 @@ def _summary(visit: Visit, status: BaseStatus) -> BaseSummary:
     plan = plan_info(context, status.plan) if status.plan else None
     try:
         own = definition_on_disk(context.layout, status.base)
-        schedule = workspace_settings(context).schedule.overridden_by(own.schedule)
+        schedule = context.layout.read_settings().schedule.overridden_by(own.schedule)
         next_scan = scans_of(schedule).next_after(context.clock())
         return BaseSummary(status, plan, own.description, in_words(schedule), next_scan)
     except SettingsError as error:

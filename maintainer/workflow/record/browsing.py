@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, func
 from sqlmodel import col, select
 
-from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import NotFoundError, RefusedError
 from maintainer.plan.proposal import Scaling
 from maintainer.store import records
@@ -38,11 +37,6 @@ class EventView:
 
     event: Event
     details: dict[str, Any]
-
-
-def workspace_settings(context: Context) -> WorkspaceSettings:
-    """Return what `maintainer.toml` says now."""
-    return context.layout.read_settings()
 
 
 def events(
