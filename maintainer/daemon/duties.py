@@ -108,9 +108,7 @@ class Duties:
         place = backups.place_at(datetime.now(UTC))
         failed = self._run("backup", str(place), backups.schedule, work="backup").failed
         notifications.note_failing(self.context, "backup", failed=failed)
-        if failed:
-            backups.mark_failed(place)
-        else:
+        if not failed:
             backups.prune(datetime.now(UTC))
 
     def _publish(self) -> None:

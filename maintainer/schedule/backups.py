@@ -11,8 +11,7 @@ from maintainer.config.schedule import Schedule
 from maintainer.schedule.timetable import CLOCK_SKEW, backups_of
 from maintainer.store.trail import ledger_of
 from maintainer.workflow.context import Context
-
-FAILED_MARK = "FAILED"  # an empty file in a backup that did not verify
+from maintainer.workflow.record.backups import is_sound
 
 
 @dataclass(frozen=True)
@@ -52,15 +51,10 @@ class Backups:
         """Name a new one."""
         return self.folder / moment.astimezone(UTC).strftime(self._pattern)
 
-    def mark_failed(self, place: Path) -> None:
-        """Mark what a failed backup left, if anything, so that it never displaces a sound one."""
-        if place.is_dir():
-            (place / FAILED_MARK).touch(0o600)
-
     def prune(self, now: datetime) -> None:
         """Delete all that are older than the newest `backups_kept` sound ones."""
         past = [path for time, path in self.made().items() if time <= now]
-        sound = [path for path in past if not (path / FAILED_MARK).exists()]
+        sound = [path for path in past if is_sound(path)]
         if len(sound) >= self.schedule.backups_kept:
             for path in past[: past.index(sound[-self.schedule.backups_kept])]:
                 shutil.rmtree(path)

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from clinic import QUICK, edit_definition, patients, read_cases, removals, write_cases
 from operating import Inbox, configure, scheduled_runs
 
-from maintainer import Workspace
+from maintainer import MaintainerError, Workspace
 from maintainer.cli import main
 from maintainer.daemon.duties import Duties
 from maintainer.daemon.loop import run_once
@@ -30,6 +30,12 @@ def notify(workspace):
 
 def command(workspace, *words):
     return CliRunner().invoke(main, ["-w", str(workspace.folder), *words], catch_exceptions=False)
+
+
+def stand_in_for_backups(*folders):
+    for folder in folders:
+        folder.mkdir(parents=True)
+        (folder / "store.sqlite").touch()
 
 
 @pytest.fixture
@@ -124,8 +130,7 @@ def test_a_missed_backup_is_made_once_and_only_our_oldest_and_drafts_are_deleted
     older, old = (backups.place_at(now - timedelta(days=days)) for days in (4, 3))
     others = backups.folder / "backup-00000000-20200101T000000Z"
     killed = old.with_name(f".draft-{old.name}-x.maintainer") / "draft"
-    for folder in (older, old, others, killed):
-        folder.mkdir(parents=True)
+    stand_in_for_backups(older, old, others, killed)
 
     assert one_round(rested)
     assert one_round(rested)
@@ -140,7 +145,7 @@ def test_another_store_at_the_same_path_never_deletes_our_backups(rested, tmp_pa
     schedule = {"backup_folder": str(tmp_path / "safe"), "backups_kept": 1}
     configure(rested, schedule=schedule)
     ours = Setup.read(rested.folder).backups.place_at(datetime.now(UTC) - timedelta(days=3))
-    ours.mkdir(parents=True)
+    stand_in_for_backups(ours)
     rested.folder.rename(tmp_path / "lost")
     configure(Workspace.init(rested.folder), schedule=schedule)
 
@@ -149,18 +154,21 @@ def test_another_store_at_the_same_path_never_deletes_our_backups(rested, tmp_pa
     assert (ours.exists(), len(list(ours.parent.iterdir()))) == (True, 2)
 
 
-def test_a_backup_that_does_not_verify_never_displaces_a_sound_one(rested, tmp_path):
+def test_a_backup_that_did_not_verify_or_was_emptied_never_displaces_a_sound_one(rested, tmp_path):
     configure(rested, schedule={"backup_folder": str(tmp_path / "safe"), "backups_kept": 2})
     backups, now = Setup.read(rested.folder).backups, datetime.now(UTC)
-    old, later = (backups.place_at(now + timedelta(days=days)) for days in (-3, 3))
-    old.mkdir(parents=True)
+    old, failed, emptied, later = (backups.place_at(now + timedelta(d)) for d in (-3, -2, 2, 3))
+    stand_in_for_backups(old)
     rested.plans()[0].report.write_text("altered")
+    with pytest.raises(MaintainerError, match="does not verify"):
+        rested.backup(failed)  # as when the daemon is stopped before it hears of the failure
     assert not one_round(rested)
-    later.mkdir()
+    emptied.mkdir()
+    stand_in_for_backups(later)
 
     backups.prune(now + timedelta(days=4))
 
-    assert (old.exists(), len(backups.made())) == (True, 3)
+    assert (old.exists(), len(backups.made())) == (True, 5)
 
 
 def test_a_failed_backup_is_told_once_and_stays_due(notified, inbox, tmp_path):

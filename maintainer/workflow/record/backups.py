@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import delete
 
+from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import InputError, list_faults
 from maintainer.files import DRAFTS, drafting, flush_to_disk, put_in_place
 from maintainer.store.accounts import SignIn
@@ -21,6 +22,8 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.layout import Layout, Placement, make_private_folder, write_private
 from maintainer.workflow.results import Backup
 
+_FAILED_MARK = "FAILED"  # an empty file in a backup that did not verify
+
 
 def backup(context: Context, folder: Path) -> Backup:
     """Copy a workspace that may be in use into a new folder, and verify the copy."""
@@ -29,12 +32,19 @@ def backup(context: Context, folder: Path) -> Backup:
     with context.lock("backup"):  # until it is on record, where an erasure looks for backups
         with _drafted(context.layout, folder) as draft:
             found = _verified(_copy(context, draft, Placement()), draft)
+            if not found.ok:
+                write_private(draft.root / _FAILED_MARK, b"")
         with context.writing() as writer:
             writer.log("backup", None, folder=str(folder), events=found.events, verified=found.ok)
     if not found.ok:
         heading = f"The backup is in {folder}, but its record does not verify"
         raise StoreError(list_faults(heading, found.faults))
     return Backup(folder, found.events, found.head)
+
+
+def is_sound(folder: Path) -> bool:
+    """Tell whether a backup verified when it was made, and still holds its store."""
+    return (folder / WorkspaceSettings().database).is_file() and not (folder / _FAILED_MARK).exists()
 
 
 def restore_backup(source: Context, folder: Path, placement: Placement) -> None:
