@@ -1,7 +1,8 @@
 import html
 import re
 
-from clinic import active_ids, edit_definition, events, removals, sql
+from clinic import active_ids, edit_definition, events, patients, removals, sql, write_cases
+from operating import eventually
 from visiting import on_both_databases, submit
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -127,3 +128,18 @@ def test_a_refusal_on_a_page_names_no_option_of_the_command_line(service):
     for answer in (submit(browser, "/plans/1/approve"), browser.get("/bases/clinic/case")):
         [problem] = re.findall(r'role="alert">(.*?)</p>', answer.text, re.DOTALL)
         assert "--" not in problem
+
+
+def test_a_scan_shows_its_warnings_as_text_before_its_plan(service):
+    arrival = patients(1, first=60)[0] | {"dx": MARKUP}
+    write_cases(service.workspace.folder / "in.csv", [*patients(60), arrival])
+    edit_definition(service.workspace, source={"file": "in.csv"})
+    browser = service.signed_in()
+    path = submit(browser, "/bases/clinic/scan").headers["Location"]
+
+    eventually(lambda: "<progress" not in browser.get(path).text)
+
+    shown = browser.get(path).text
+    assert "New rows: " in shown
+    assert ("&lt;img src=x" in shown, "<img" in shown) == (True, False)
+    assert 'href="/plans/2"' in shown

@@ -25,10 +25,10 @@ def start_scan(
 
 @router.get("/scans/{scan_id}")
 def follow_scan(visit: Visiting, scan_id: str) -> Response:
-    """Show a scan until it ends, and then its plan."""
+    """Show a scan until it ends, and then its plan. Warnings come first, for no report holds them."""
     scan = visit.site.scans.find(scan_id)
     result = scan.result
-    if result and result.plan:
+    if result and result.plan and not result.warnings:
         return go_to(f"/plans/{result.plan}")
     report = result.report if result else None
     path = report and quote(report.relative_to(visit.context.layout.reports).as_posix())
