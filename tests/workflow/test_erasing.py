@@ -181,8 +181,8 @@ def test_a_backup_on_a_disk_that_is_not_mounted_is_listed(imported, tmp_path):
 @pytest.mark.sqlite_only
 def test_a_rule_that_names_no_one_outlasts_its_only_case_and_a_dropped_one_is_told(imported):
     rules = [{"column": "note", "equals": "ICU"}, {"column": "note", "equals": "Zelda Quill"}]
-    edit_definition(imported, protect=rules)
     imported.retain("clinic", [PATIENT, PATIENT | {"id": "MRN8888", "note": "ICU"}])
+    edit_definition(imported, protect=rules)
 
     erased = imported.erase("clinic", ["MRN7777", "MRN8888"])
 

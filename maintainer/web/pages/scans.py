@@ -25,7 +25,7 @@ def start_scan(
 
 @router.get("/scans/{scan_id}")
 def follow_scan(visit: Visiting, scan_id: str) -> Response:
-    """Show a scan until it ends, and then its plan. Warnings come first, for no report holds them."""
+    """Show a scan until it ends, then any warnings, which no report holds, and then its plan."""
     scan = visit.site.scans.find(scan_id)
     result = scan.result
     if result and result.plan and not result.warnings:

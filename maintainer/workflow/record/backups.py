@@ -44,7 +44,9 @@ def backup(context: Context, folder: Path) -> Backup:
 
 def is_sound(folder: Path) -> bool:
     """Tell whether a backup verified when it was made, and still holds its store."""
-    return (folder / WorkspaceSettings().database).is_file() and not (folder / _FAILED_MARK).exists()
+    return (folder / WorkspaceSettings().database).is_file() and not (
+        folder / _FAILED_MARK
+    ).exists()
 
 
 def restore_backup(source: Context, folder: Path, placement: Placement) -> None:
