@@ -186,6 +186,7 @@ def test_a_rule_that_names_no_one_outlasts_its_only_case_and_a_dropped_one_is_to
 
     erased = imported.erase("clinic", ["MRN7777", "MRN8888"])
 
+    edit_definition(imported, schedule={"scan": "@weekly"})  # no case meets the rule just now
     imported.retain("clinic", [PATIENT | {"id": "MRN9999", "note": "ICU"}])
     assert imported.explain("clinic", "MRN9999").protected_by
     [loosened] = events(imported, "erase")[0]["loosened"]

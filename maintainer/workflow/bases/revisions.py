@@ -28,6 +28,7 @@ from maintainer.workflow.results import Changed
 LISTED_IN_EVENT = 100
 _NO_USER = "settings file"  # no user can have this name
 _MEASURED_BY = {"similarity", "columns", "label", "subject"}
+_PROTECTED_BY = {"protect", "columns", "missing", "reading", "exact"}
 
 
 def _no_cases() -> Ints:
@@ -193,13 +194,20 @@ def _check_edit(context: Context, head: Head, known: Definition) -> None:
             f"{repr(known.id) if known.id else 'unset'}. To use other ids, import under a new name."
         )
     snapshot = head.snapshot(context)
-    formats.check_definition(head.definition, snapshot.table, str(file))
+    to_check = head.definition
+    if _agree_on(_PROTECTED_BY, head.definition, known):  # a rule outlasts the cases that met it
+        to_check = to_check.model_copy(update={"protect": ()})
+    formats.check_definition(to_check, snapshot.table, str(file))
     cases, _ = formats.to_cases(snapshot.in_evidence().table, head.definition)
     # A category that was retained since the measure was set must not hold up other edits.
-    if head.definition.model_dump(include=_MEASURED_BY) != known.model_dump(include=_MEASURED_BY):
+    if not _agree_on(_MEASURED_BY, head.definition, known):
         from maintainer.similarity import check_similarity  # it loads numba
 
         check_similarity(head.definition.similarity, cases.features)
+
+
+def _agree_on(names: set[str], one: Definition, other: Definition) -> bool:
+    return one.model_dump(include=names) == other.model_dump(include=names)
 
 
 def _record_edit(context: Context, base: Base, known: Definition, edited: Definition) -> int:
