@@ -19,6 +19,7 @@ from maintainer.errors import (
 )
 from maintainer.web.rendering import page
 from maintainer.web.site import Visit
+from maintainer.workflow.failures import full_message
 
 _STATUSES = {
     LimitError: 413,
@@ -54,7 +55,7 @@ def failure_from(visit: Visit, error: MaintainerError) -> Response:
 def explained(error: MaintainerError) -> tuple[int, str]:
     """Return an error's status, and its message with the notes that the trail does not get."""
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return status, "\n".join([str(error), *getattr(error, "__notes__", ())])
+    return status, full_message(error)
 
 
 def handle_failures(app: FastAPI) -> None:
