@@ -193,3 +193,13 @@ def test_a_rule_that_names_no_one_outlasts_its_only_case_and_a_dropped_one_is_to
     assert "protected cases by note" in loosened
     assert loosened in erased.notes[-1]
     assert in_store(imported, "Zelda") == []
+
+
+@pytest.mark.sqlite_only
+def test_a_later_reason_cannot_bring_an_erased_id_back(scanned):
+    scanned.erase("clinic", "MRN0003")
+
+    scanned.reject(1, "mrn0003 was erased")
+
+    assert scanned.plans()[0].reason == "[id] was erased"
+    assert in_store(scanned, "mrn0003") == []

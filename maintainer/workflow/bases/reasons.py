@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from maintainer.errors import InputError
 from maintainer.store.tables import Base
+from maintainer.store.tombstones import Tombstones
 from maintainer.store.versions import Versions, numbers_of_ids
 from maintainer.workflow.bases.settings import recorded_definition
 
@@ -19,7 +20,7 @@ _LIKE_AN_ID = re.compile(r"(?!\d{1,4}$).*\d")  # no ordinary word, and no year o
 
 
 def fit_for_trail(session: Session, base: Base, reason: str, new: Versions | None = None) -> str:
-    """Blank each word of a reason that is one of the base's ids and could be little else."""
+    """Blank each word of a reason that is or was one of the base's ids and could be little else."""
     if "\0" in reason:
         raise InputError("A reason cannot hold a NUL character.")
     words = [*_WORD.findall(reason), *re.findall(r"\w+", reason)]
@@ -29,6 +30,8 @@ def fit_for_trail(session: Session, base: Base, reason: str, new: Versions | Non
     if not recorded_definition(session, base).id:
         return reason  # assigned ids are the opaque numbers
     ids = list(numbers_of_ids(session, base.id, sorted(spellings)))
+    erased = Tombstones(session, base.id)
+    ids += [one for one in spellings if erased.holds("id", one)]
     if new is not None:  # not yet in the store
         ids += new.ids.filter(pc.is_in(new.ids, pa.array(spellings, new.ids.type))).to_pylist()
     return without_ids(reason, ids)
