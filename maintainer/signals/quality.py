@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from maintainer.arrays import Floats, Ints
 from maintainer.config.protocol import Limits, Protocol
 from maintainer.errors import InputError
 from maintainer.signals.recording import Recording, clock, from_fahrenheit
@@ -9,8 +10,8 @@ from maintainer.signals.recording import Recording, clock, from_fahrenheit
 _UNIT_HINT = "If its times are not in seconds, name their unit in the header, as in 'time (ms)'."
 _FAR_TOO_SHORT = 1 / 30  # of the protocol's length; minutes read as seconds give 1 / 60
 _SWING_STARTS = 10  # seconds between the starts of the minutes whose swing is checked
-# A sensor whose steps are coarser than this, in °C, may rest longer on one value in proportion.
-_FINE_STEP, _MOST_COARSENESS = 0.02, 5
+_FINE_STEP = 0.01  # °C; a sensor with coarser steps may rest longer on one value, in proportion
+_TIMES_LONGER = 10  # than the third longest rest, which a sensor that stuck twice leaves short
 
 
 def check_length(recording: Recording, protocol: Protocol) -> None:
@@ -34,6 +35,19 @@ def check_stretch(recording: Recording, start: float, end: float, limits: Limits
     for check in (_range_fault, _jump_fault, _swing_fault, _stuck_fault):
         if fault := check(stretch, limits):
             raise InputError(f"{recording.name} is implausible: {fault}.")
+
+
+def longest_still(recording: Recording, limits: Limits) -> float:
+    """Return the seconds for which this sensor may stay at one value.
+
+    A warm, resting finger hardly changes, and a coarse or smoothing sensor then shows nothing.
+    """
+    firsts, lengths = _rests(recording)
+    if len(firsts) == 1:
+        return limits.longest_still
+    coarseness = np.abs(np.diff(recording.celsius[firsts])).min() / _FINE_STEP
+    long_rest = np.sort(lengths)[-3:][0]
+    return float(max(limits.longest_still * max(coarseness, 1), _TIMES_LONGER * long_rest))
 
 
 def _gap_fault(recording: Recording, start: float, end: float, limits: Limits) -> str | None:
@@ -87,19 +101,19 @@ def _swing_fault(stretch: Recording, limits: Limits) -> str | None:
 
 
 def _stuck_fault(stretch: Recording, limits: Limits) -> str | None:
-    seconds, celsius = stretch.seconds, stretch.celsius
-    steps = np.abs(np.diff(celsius))
-    changes = np.flatnonzero(steps)
-    firsts, lasts = np.append(0, changes + 1), np.append(changes, len(steps))
-    longest = (seconds[lasts] - seconds[firsts]).argmax()
-    since, until = seconds[firsts[longest]], seconds[lasts[longest]]
-    allowed = 0.0  # where it never changes
-    if len(changes):
-        coarseness = np.clip(steps[changes].min() / _FINE_STEP, 1, _MOST_COARSENESS)
-        allowed = limits.longest_still * coarseness
-    if until - since <= allowed:
+    firsts, lengths = _rests(stretch)
+    if lengths.max() <= longest_still(stretch, limits):
         return None
+    first = firsts[lengths.argmax()]
+    since = stretch.seconds[first]
     return (
-        f"it stays at exactly {celsius[firsts[longest]]:g} °C from {clock(since)} to "
-        f"{clock(until)}. The sensor may be stuck"
+        f"it stays at exactly {stretch.celsius[first]:g} °C from {clock(since)} to "
+        f"{clock(since + lengths.max())}. The sensor may be stuck"
     )
+
+
+def _rests(recording: Recording) -> tuple[Ints, Floats]:
+    """Return the first sample of each run of one value, and the seconds that it lasts."""
+    changes = np.flatnonzero(np.diff(recording.celsius))
+    firsts, lasts = np.append(0, changes + 1), np.append(changes, len(recording) - 1)
+    return firsts, recording.seconds[lasts] - recording.seconds[firsts]

@@ -10,7 +10,7 @@ import numpy as np
 from maintainer.config.protocol import Protocol
 from maintainer.errors import InputError, LimitError, SettingsError
 from maintainer.signals.features import Profile, edges, fit_minute, rounded
-from maintainer.signals.quality import check_stretch
+from maintainer.signals.quality import check_stretch, longest_still
 from maintainer.signals.recording import Recording, Sample, clock
 
 Advice = TypeVar("Advice")
@@ -45,6 +45,13 @@ class Feedback(Generic[Advice]):
     features: dict[str, float] | None = None
     advice: Advice | None = None
     fault: str | None = None
+
+
+def training_protocol(first: Profile) -> Protocol:
+    """Allow for the sensor as the first recording shows it, since a still period shows nothing."""
+    limits = first.protocol.limits
+    limits = limits.model_copy(update={"longest_still": longest_still(first.recording, limits)})
+    return first.protocol.model_copy(update={"limits": limits})
 
 
 def biofeedback(

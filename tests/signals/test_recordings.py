@@ -235,6 +235,14 @@ def test_a_sensor_that_reads_only_tenths_is_not_taken_for_stuck():
         assert len(measure(coarse, PROTOCOL).slopes) == 12
 
 
+@pytest.mark.parametrize("step", [0.01, 0.0625, 0.1, 0.5])
+def test_a_finger_that_warms_and_then_rests_is_no_stuck_sensor(step):
+    seconds = np.arange(900.0)
+    celsius = np.round((35 - 2 * np.exp(-seconds / 150)) / step) * step
+
+    assert measure(Recording("calm", seconds, celsius), PROTOCOL).features["temperature_range"] > 1
+
+
 @pytest.mark.parametrize("other", ["skin conductance", "Finger pulse", "Temp (room)"])
 def test_another_signal_is_not_taken_for_the_temperature(tmp_path, other):
     lines = [f"{other},time,temperature", *(f"2{n % 9},{row}" for n, row in enumerate(rows()))]

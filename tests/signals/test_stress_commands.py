@@ -106,6 +106,17 @@ def test_a_stream_and_a_file_get_the_same_advice_and_a_gap_gets_none(run, space)
     assert [bool(period["advice"]) for period in periods] == [True, False, True]
 
 
+@pytest.mark.parametrize(("digits", "unadvised"), [(1, 0), (2, 3)])
+def test_a_still_period_gets_advice_if_the_sensor_is_coarse(run, space, digits, unadvised):
+    first = (f"{t},{30 + t / 300 + t % 2 / 80:.{digits}f}" for t in range(900))
+    Path("first.csv").write_text("\n".join(["time,temp", *first]))
+    Path("still.csv").write_text("\n".join(["time,temp", *(f"{t},33.0" for t in range(360))]))
+
+    lines = run("biofeedback", "first.csv", "still.csv").stdout.splitlines()
+
+    assert (len(lines), sum("stuck" in line for line in lines)) == (4, unadvised)
+
+
 def test_biofeedback_says_what_it_left_out_of_the_first_recording(run, space):
     Path("long.csv").write_text(
         RECORDING.read_text() + "".join(f"{s},25\n" for s in range(900, 960))

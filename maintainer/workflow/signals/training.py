@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from maintainer.signals import Feedback, Levels, biofeedback, read_recording, stream_samples
+from maintainer.signals.training import training_protocol
 from maintainer.workflow.queries.answers import Answer
 from maintainer.workflow.signals.recordings import Measured
 
@@ -25,7 +26,7 @@ def train(
     first: Measured, signal: Path | Iterable[str], classify: Ask, advise: Ask, minutes: int | None
 ) -> Biofeedback:
     """Classify a person by their first recording, and judge their training by its levels."""
-    levels, protocol = Levels.of(first.profile), first.profile.protocol
+    levels, protocol = Levels.of(first.profile), training_protocol(first.profile)
     notes = [f"{first.profile.recording.name}: {note}" for note in first.notes]
     if isinstance(signal, Path):
         recording = read_recording(signal, protocol)
