@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import compress, islice
 from typing import TYPE_CHECKING
 
 from maintainer.cli.invocation import Invocation
-from maintainer.cli.output import cells, print_table, say
+from maintainer.cli.output import cells, plain, print_table, say
 
 if TYPE_CHECKING:
     from maintainer.workflow.queries.answers import Answer, ShownCase
@@ -22,10 +22,16 @@ def print_answer(run: Invocation, answer: Answer) -> None:
     say(*_proposal(answer), *answer.notes, "")
     if answer.neighbours:
         rows = [
-            [_named(one), one.solution, f"{one.distance:.4g}", "yes" * one.counts, _top(one.shares)]
+            [
+                _named(one),
+                one.solution or "",
+                f"{one.distance:.4g}",
+                "yes" * one.counts,
+                _top(one.shares),
+            ]
             for one in answer.neighbours
         ]
-        _print_filled(["Case", "Solution", "Distance", "Counts", "Differs most in"], rows)
+        print_table(*_filled(["Case", "Solution", "Distance", "Counts", "Differs most in"], rows))
         say("")
     if answer.donors:
         rows = [
@@ -49,23 +55,33 @@ def print_answers(answers: list[Answer]) -> None:
     common = [note for note in first.notes if all(note in one.notes for one in answers)]
     rows = [
         [
-            place,
+            str(place),
             one.solution or "(nothing)",
             _amounts(one),
             f"{one.support.get(one.solution, 0):.0%}" if one.solution else "",
-            [f"{_named(near)} at {near.distance:.4g}" for near in one.neighbours[:1]],
-            [note for note in one.notes if note not in common],
+            "".join(f"{_named(near)} at {near.distance:.4g}" for near in one.neighbours[:1]),
+            " ".join(note for note in one.notes if note not in common),
         ]
         for place, one in enumerate(answers, 1)
     ]
     say(_source(first), *common)
-    _print_filled(["Query", "Solution", "Amounts", "Support", "Nearest", "Notes"], rows)
+    headers = ["Query", "Solution", "Amounts", "Support", "Nearest", "Notes"]
+    _print_unwrapped(*_filled(headers, rows))
 
 
-def _print_filled(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Print a table without its empty columns."""
+def _filled(headers: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Return a table without its empty columns."""
     filled = [any(column) for column in zip(*rows, strict=True)]
-    print_table([*compress(headers, filled)], ([*compress(row, filled)] for row in rows))
+    return [*compress(headers, filled)], [[*compress(row, filled)] for row in rows]
+
+
+def _print_unwrapped(headers: list[str], rows: list[list[str]]) -> None:
+    """Print each row on one line. `print_table` would take seconds to lay out a long file's."""
+    from rich.cells import cell_len, set_cell_size
+
+    table = [[*map(plain, row)] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    say(*("  ".join(map(set_cell_size, row, widths)).rstrip() for row in table))
 
 
 def _proposal(answer: Answer) -> Iterator[str]:

@@ -56,7 +56,7 @@ def test_the_command_prints_the_fixed_keys_and_a_command_that_confirms(run, diar
     assert [one["solution"] for one in json.loads(run("query b q.csv --json"))] == ["fine", "high"]
     flush_uses()
     recorded = sql(diary, "SELECT * FROM case_uses")
-    assert "b2 at 0" in run("query b q.csv --no-record")
+    assert "b2 at 0" in run("query b q.csv --no-record").splitlines()[-2]
     flush_uses()
     assert sql(diary, "SELECT * FROM case_uses") == recorded != []
     assert "not valid JSON" in run("query b --case {sugar", exits=1)
