@@ -154,6 +154,28 @@ def test_retired_cases_answer_while_the_active_ones_were_chosen_under_another_re
     assert any(one.retired for one in unmeasured.neighbours)
 
 
+def test_a_scan_that_finds_nothing_to_change_ends_the_answers_from_retired_cases(scanned):
+    scanned.approve(1)
+    edit_definition(scanned, missing={"temp": ["999"]})
+    assert "chosen under other settings" in scanned.query("clinic", {"temp": 37}).notes[0]
+
+    assert scanned.scan()[0].status == "unchanged"
+
+    answer = scanned.query("clinic", {"temp": 37})
+    assert (answer.notes, any(one.retired for one in answer.neighbours)) == ([], False)
+
+
+def test_a_revert_serves_the_cases_as_measured_by_the_commit_that_chose_them(scanned):
+    first = scanned.approve(1).revision
+    edit_definition(scanned, reasoner={"k": 3})
+    scanned.approve(scanned.scan(policy="enn")[0].plan, override="To have a second choice.")
+    assert scanned.query("clinic", {"temp": 37}).notes == []
+
+    scanned.revert("clinic", first)
+
+    assert "chosen under other settings" in scanned.query("clinic", {"temp": 37}).notes[0]
+
+
 def test_doses_come_from_the_changes_that_turned_out_well(diary):
     answer = diary.query("b", {"sugar": 9.5, "dose": 11})
     assert (ids(answer)[0], [one.id for one in answer.donors]) == ("a3", ["a1"])

@@ -74,11 +74,56 @@ def test_a_small_value_is_told_from_its_ratio_though_the_query_is_not_far(base):
     assert workspace.query("b", {"sugar": 50, "age": 30}).solution == "a"
 
 
-def test_a_tie_between_classes_is_named_and_decides_no_mostly_missing_query(base):
-    rows = ["yyya"] * 7 + ["yyyb", "nnnb", "nynb"]
+def test_a_very_sick_patient_gets_a_class_and_a_warning(base):
+    cases = [
+        {"tsh": 0.5 + n * 0.4, "ph": 7.3 + n / 200, "hb": 9 + n / 5, "dx": "ab"[n >= 30]}
+        for n in range(40)
+    ]
+    workspace = base(cases)
+    for case, solution in (({"tsh": 150}, "b"), ({"ph": 6.8}, "a"), ({"hb": 4}, "a")):
+        answer = workspace.query("b", case)
+        assert (answer.solution, answer.far) == (solution, True)
+        assert "Check its unit." in answer.notes[1]
+    assert workspace.query("b", {"tsh": 4000}).solution is None
+
+
+def test_a_new_category_that_is_no_misspelling_costs_no_amounts(base):
+    cases = [case | {"mix": "20/80", "sport": "medium-occasional"} for case in visits(lambda _: 4)]
+    cases[0] |= {"mix": "none", "sport": "none"}
+    workspace = base(cases, DOSED + 'columns.mix = "category"\ncolumns.sport = "category"')
+    for new in ({"mix": "30/80"}, {"sport": "medium-continuous"}):
+        answer = workspace.query("b", USUAL | new)
+        assert "so it is a mismatch" in " ".join(answer.notes)
+        assert not any("mismatch. No amounts" in note for note in answer.notes)
+
+
+def signs(*rows):
+    return [dict(zip(["rash", "itch", "cough", "dx"], row, strict=True)) for row in rows]
+
+
+def test_all_the_cases_that_are_equally_near_to_a_partial_query_vote(base):
+    workspace = base(signs(*["yyyb"] * 10, *["ynya"] * 30, "nnnb"), SIGNED)
+    answer = workspace.query("b", {"rash": "y"})
+    assert (answer.solution, answer.support) == ("a", {"a": 0.75, "b": 0.25})
+    assert "40 voted" in answer.notes[0]
+    assert all(one.counts for one in answer.neighbours)
+    assert workspace.query("b", {"rash": "y"}, where="itch equals y").support == {"b": 1}
+
+
+@pytest.mark.parametrize(("votes", "share"), [("plain", 5 / 9), ("inverse-distance", 13 / 21)])
+def test_tied_cases_share_only_the_places_that_nearer_ones_leave(base, votes, share):
+    rows = [(1, "a"), (1.5, "b"), (1.5, "b"), (1.5, "a"), (9, "b")]
+    reasoner = f'reasoner = {{k = 3, votes = "{votes}"}}'
     workspace = base(
-        [dict(zip(["rash", "itch", "cough", "dx"], r, strict=True)) for r in rows], SIGNED
+        [{"x": x, "y": n, "dx": dx} for n, (x, dx) in enumerate(rows)],
+        f'label = "dx"\ncolumns = {{x = "number", y = "number"}}\n{reasoner}',
     )
+    answer = workspace.query("b", {"x": 0})
+    assert (answer.solution, answer.support["a"]) == ("a", pytest.approx(share, abs=1e-6))
+
+
+def test_a_tie_between_classes_is_named_and_decides_no_mostly_missing_query(base):
+    workspace = base(signs("yyya", "yyyb", "nnnb", "nynb"), SIGNED)
     whole = workspace.query("b", {"rash": "y", "itch": "y", "cough": "y"})
     assert whole.solution == whole.neighbours[0].solution
     assert "are tied" in whole.notes[0]

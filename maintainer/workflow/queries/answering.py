@@ -60,9 +60,9 @@ class AnswerBuilder:
         notes, withheld = doubts_about(batch, query)
         rows, is_given = batch.rows_of(found.neighbours, query), withheld < Withheld.SOLUTION
         used = rows[: solver.k] if is_given else []
-        label, classes = found.labels[query], solver.cases.classes
-        [support] = _largest_first(classes, found.support[query, None])
-        voters = len(used) if solver.is_by_vote else 0
+        decision, classes = batch.decision(query), solver.cases.classes
+        [support] = _largest_first(classes, decision.support[None])
+        label, voters = decision.label, decision.voters if is_given else 0
         fields = self._reasons(batch, query) | {
             "solution": classes[label] if is_given and label != UNLABELLED else None,
             "support": {name: share for name, share in support.items() if share and is_given},

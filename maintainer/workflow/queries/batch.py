@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
+from maintainer.cases import UNLABELLED
 from maintainer.errors import InputError
 from maintainer.lazy import lazy
 from maintainer.reasoning import Conclusions, Solver
@@ -15,6 +16,7 @@ from maintainer.similarity import NO_ROW, Neighbours
 from maintainer.workflow.queries.answers import SHOWN, QueryOptions
 from maintainer.workflow.queries.parsing import ParsedQueries
 from maintainer.workflow.queries.served import Served
+from maintainer.workflow.queries.ties import Decision, shared_vote
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -27,6 +29,7 @@ class QueryBatch:
     queries: ParsedQueries
     options: QueryOptions
     allowed: Mask | None  # the loaded rows that the filters leave, if there are filters
+    _shared_votes: dict[bytes, Decision] = field(default_factory=dict)
 
     @property
     def listed(self) -> int:
@@ -41,6 +44,15 @@ class QueryBatch:
     def known(self) -> Mask:
         """Queries by features: which have a value."""
         return np.asarray(~np.isnan(self.queries.values))
+
+    @lazy
+    def recognised(self) -> Mask:
+        """Queries by features: which have a number, a text, or a category that some case has."""
+        return self.known & ~self.queries.unseen
+
+    @lazy
+    def mostly_missing(self) -> Mask:
+        return np.asarray(2 * self.recognised.sum(axis=1) < len(self.queries.asked))
 
     @lazy
     def searchable(self) -> Mask | None:
@@ -60,10 +72,17 @@ class QueryBatch:
         listed = max(self.listed, self.solver.k + 1)  # one more than vote, to see ties
         return self.solver.solve(self.queries.values, among=self._among, listed=listed)
 
-    @lazy
-    def rivals(self) -> Ints:
-        """The class that is tied with the winner, or UNLABELLED."""
-        return self.solver.tied_rivals(self.found, self._among)
+    def decision(self, query: int) -> Decision:
+        """Return a query's class. Ids break the ties of whole queries only, as they do in scans."""
+        found, solver, rival = self.found, self.solver, self._rivals[query]
+        is_partial = self.mostly_missing[query] or not self.queries.asked.all()
+        if rival == UNLABELLED or not (solver.is_by_vote and is_partial):
+            voters = solver.k if solver.is_by_vote else 0
+            return Decision(found.labels[query], found.support[query], rival, voters)
+        values = self.queries.values[query]
+        if (key := values.tobytes()) not in self._shared_votes:
+            self._shared_votes[key] = shared_vote(solver, values, self._among)
+        return self._shared_votes[key]
 
     @lazy
     def twins(self) -> list[Ints]:
@@ -103,6 +122,10 @@ class QueryBatch:
         """Return one query's neighbours as loaded rows."""
         rows = near.rows[query]
         return list(self.served.loaded.labelled[rows[rows != NO_ROW]].tolist())
+
+    @lazy
+    def _rivals(self) -> Ints:
+        return self.solver.tied_rivals(self.found, self._among)
 
     @lazy
     def _among(self) -> Mask | None:

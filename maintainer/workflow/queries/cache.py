@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from sqlalchemy import text
@@ -20,10 +20,18 @@ if TYPE_CHECKING:
 WATCH_SECONDS = 2.0
 _LATEST = text(
     "SELECT (SELECT max(number) FROM revisions WHERE base_id = :base), "
-    "(SELECT max(number) FROM rule_versions WHERE base_id = :base)"
+    "(SELECT max(number) FROM rule_versions WHERE base_id = :base), "
+    "(SELECT max(id) FROM runs)"
 )
 
-Stamp = tuple[object, ...]
+
+class _Stamp(NamedTuple):
+    """What changes whenever an answer could."""
+
+    definition: bytes | None
+    revision: int
+    rules_version: int | None
+    scan: int | None
 
 
 @dataclass(eq=False)
@@ -32,7 +40,7 @@ class _Slot:
 
     base_id: int
     loading: threading.Lock = field(default_factory=threading.Lock)
-    held: "tuple[Stamp, Served] | None" = None
+    held: "tuple[_Stamp, Served] | None" = None
 
 
 _slots: WeakKeyDictionary[Store, dict[str, _Slot]] = WeakKeyDictionary()
@@ -48,13 +56,13 @@ def served_now(context: Context, name: str) -> "Served":
         if slot is new:
             watch = (ref(context.store), ref(slot))
             threading.Thread(target=_watch, args=watch, name="erasures", daemon=True).start()
-    if (held := slot.held) and held[0] == _stamp(context, name, slot):
+    if (held := slot.held) and _holds(*held, _stamp(context, name, slot)):
         return held[1]
     from maintainer.workflow.queries.served import serve
 
     with slot.loading:
         stamp, held = _stamp(context, name, slot), slot.held
-        if not (held and held[0] == stamp):
+        if not (held and _holds(*held, stamp)):
             held = slot.held = stamp, serve(context, name, held and held[1])
         return held[1]
 
@@ -65,13 +73,17 @@ def forget_served(store: Store, name: str) -> None:
         slot.held = None
 
 
-def _stamp(context: Context, name: str, slot: _Slot) -> Stamp:
-    """Return what changes whenever an answer could."""
+def _holds(then: _Stamp, served: "Served", now: _Stamp) -> bool:
+    """A scan alone changes an answer only by measuring active cases that were unmeasured."""
+    return then == (now if served.is_unmeasured else now._replace(scan=then.scan))
+
+
+def _stamp(context: Context, name: str, slot: _Slot) -> _Stamp:
     with context.store.explaining_faults(), context.store.engine.connect() as connection:
         latest = connection.execute(_LATEST, {"base": slot.base_id}).one()
     with suppress(OSError):
-        return *latest, context.layout.definition(name).read_bytes()
-    return (*latest,)
+        return _Stamp(context.layout.definition(name).read_bytes(), *latest)
+    return _Stamp(None, *latest)
 
 
 def _watch(store: ref[Store], slot: ref[_Slot]) -> None:

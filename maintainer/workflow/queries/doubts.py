@@ -1,5 +1,7 @@
 """Reasons to doubt an answer. A grave one withholds its amounts, or its whole solution."""
 
+import math
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from enum import IntEnum
@@ -14,6 +16,9 @@ from maintainer.workflow.queries.batch import QueryBatch
 RANGE_SLACK = 0.1  # a number this share of the stored range past its end is still ordinary
 LEAST_CASES = 30  # fewer say too little about which values are plausible
 NAMED_VALUES = 3
+LEAST_TIMES, TIMES_TOO_SMALL, TIMES_TOO_GREAT = 2.0, 5.0, 30.0  # past an end of the stored range
+LEAST_LIKENESS = 0.75  # of a misspelling to its category: two of four letters swapped
+_DIGITS = re.compile(r"\d+")
 
 
 class Withheld(IntEnum):
@@ -29,7 +34,17 @@ class Doubt(NamedTuple):
 
 def doubts_about(batch: QueryBatch, query: int) -> tuple[list[str], Withheld]:
     """Return the notes on one query's answer, and how much of the answer to withhold."""
-    checks = (_distance, _ranges, _categories, _tie, _taxonomy, _rule, _twin, _amounts, _coverage)
+    checks = (
+        _distance,
+        _ranges,
+        _categories,
+        _no_evidence,
+        _tie,
+        _rule,
+        _twin,
+        _amounts,
+        _coverage,
+    )
     doubts = [doubt for check in checks for doubt in check(batch, query)]
     notes, levels = [doubt.note for doubt in doubts], [doubt.withholds for doubt in doubts]
     gravest = max(levels, default=Withheld.NOTHING)
@@ -49,24 +64,20 @@ def _distance(batch: QueryBatch, query: int) -> Iterator[Doubt]:
 
 
 def _ranges(batch: QueryBatch, query: int) -> Iterator[Doubt]:
-    """Numbers outside the stored ranges, which are often in another unit."""
-    if not len(outside := batch.beyond_ranges[query].nonzero()[0]):
-        return
-    cases, widths = batch.solver.cases, batch.beyond_ranges[query, outside]
-    values = batch.queries.values[query, outside]
-    lows, highs = (ends[outside] for ends in batch.served.value_ranges)
-    # Too small a unit lands far above the range. Too large a one lands near 0, so compare ratios.
-    with np.errstate(all="ignore"):
-        is_tiny = (values > 0) & (values < lows) & (lows / values > highs / lows)
-    is_implausible = is_tiny | ((widths > 1) & batch.far[query])
-    odd = np.flatnonzero(is_implausible | (widths > RANGE_SLACK))
-    for i in sorted(odd, key=lambda i: not is_implausible[i])[:NAMED_VALUES]:
-        is_grave = is_implausible[i] and len(cases) >= LEAST_CASES
-        yield Doubt(
-            f"{cases.features[outside[i]].name} is {values[i]:g}, but the stored cases have "
-            f"{lows[i]:g} to {highs[i]:g}. Check its unit.",
-            Withheld.SOLUTION if is_grave else Withheld.AMOUNTS,
-        )
+    """Numbers outside the stored ranges: those of an extreme case, or in another unit."""
+    cases, (lows, highs) = batch.solver.cases, batch.served.value_ranges
+    values, doubts = batch.queries.values[query], []
+    for column in batch.beyond_ranges[query].nonzero()[0]:
+        value, low, high = (float(own[column]) for own in (values, lows, highs))
+        is_slip = _looks_like_another_unit(value, low, high)
+        if is_slip or batch.beyond_ranges[query, column] > RANGE_SLACK:
+            note = (
+                f"{cases.features[column].name} is {value:g}, but the stored cases have "
+                f"{low:g} to {high:g}. Check its unit."
+            )
+            is_grave = is_slip and len(cases) >= LEAST_CASES
+            doubts.append(Doubt(note, Withheld.SOLUTION if is_grave else Withheld.AMOUNTS))
+    yield from sorted(doubts, key=lambda doubt: -doubt.withholds)[:NAMED_VALUES]
 
 
 def _categories(batch: QueryBatch, query: int) -> Iterator[Doubt]:
@@ -79,21 +90,24 @@ def _categories(batch: QueryBatch, query: int) -> Iterator[Doubt]:
 
 def _tie(batch: QueryBatch, query: int) -> Iterator[Doubt]:
     """A scan measures ties on whole queries. On a few values, an id would pick the class."""
-    if (rival := batch.rivals[query]) != UNLABELLED:
-        classes = batch.solver.cases.classes
+    decision, classes = batch.decision(query), batch.solver.cases.classes
+    if decision.rival != UNLABELLED:
         yield Doubt(
-            f"{classes[batch.found.labels[query]]} and {classes[rival]} are tied, and only the "
+            f"{classes[decision.label]} and {classes[decision.rival]} are tied, and only the "
             "order of the cases' ids decides.",
-            Withheld.SOLUTION if _is_mostly_missing(batch, query) else Withheld.NOTHING,
+            Withheld.SOLUTION if batch.mostly_missing[query] else Withheld.NOTHING,
         )
+    elif decision.voters > batch.solver.k:
+        yield Doubt(f"Cases that are equally near share the vote, so {decision.voters:,} voted.")
 
 
-def _taxonomy(batch: QueryBatch, query: int) -> Iterator[Doubt]:
-    """Without a value to go by, naive Bayes would name the commonest class."""
-    if not (bayes := batch.solver.bayes):
-        return
-    if not (batch.known[query] & ~batch.queries.unseen[query])[bayes.slots.columns].any():
+def _no_evidence(batch: QueryBatch, query: int) -> Iterator[Doubt]:
+    """Without a value to go by, a vote or naive Bayes would name the commonest class."""
+    recognised, bayes = batch.recognised[query], batch.solver.bayes
+    if bayes and not recognised[bayes.slots.columns].any():
         yield Doubt("The query has no value that the taxonomy classifies by.", Withheld.SOLUTION)
+    elif not recognised.any():
+        yield Doubt("The query has no value that a stored case has.", Withheld.SOLUTION)
 
 
 def _rule(batch: QueryBatch, query: int) -> Iterator[Doubt]:
@@ -101,8 +115,8 @@ def _rule(batch: QueryBatch, query: int) -> Iterator[Doubt]:
     by_rules, numbers = batch.solver.by_rules, batch.found.rules
     if by_rules is None or numbers is None or not numbers[query]:
         return
-    tested, unseen = by_rules.tested_by(int(numbers[query])), batch.queries.unseen[query]
-    if lacking := [j for j in tested if unseen[j] or not batch.known[query, j]]:
+    tested = by_rules.tested_by(int(numbers[query]))
+    if lacking := [j for j in tested if not batch.recognised[query, j]]:
         names = ", ".join(batch.solver.cases.features[j].name for j in lacking)
         # A value that is given as missing, or is truly new, goes down the rules as in a scan.
         guessed = sum(not batch.queries.asked[j] or _is_misspelt(batch, query, j) for j in lacking)
@@ -150,26 +164,39 @@ def _coverage(batch: QueryBatch, query: int) -> Iterator[Doubt]:
     if not batch.rows_of(batch.found.neighbours, query):
         yield Doubt("No labelled case is left to search.")
         return
-    if _is_mostly_missing(batch, query):
+    if batch.mostly_missing[query]:
         yield Doubt("The query has known values for under half of the features.", Withheld.AMOUNTS)
     if not asked.all():
         compared = f"Compared on {asked.sum()} of {len(asked)} features"
         yield Doubt(f"{compared}. The measured accuracy holds only for whole queries.")
 
 
+def _looks_like_another_unit(value: float, low: float, high: float) -> bool:
+    """Tell whether a number is more times too great, or too small, than illness could make it.
+
+    A quantity that varies little, such as a temperature, cannot double. One that varies much,
+    such as a hormone's level, can be twenty times the greatest that is stored.
+    """
+    if min(value, high) <= 0:
+        return False
+    spread = high / low if low > 0 else math.inf
+    if value > high:
+        times, enough = value / high, TIMES_TOO_GREAT
+    else:
+        times, enough = low / value, max(spread, TIMES_TOO_SMALL)
+    return times > enough or (times > LEAST_TIMES and math.cbrt(times) > spread)
+
+
 def _is_misspelt(batch: QueryBatch, query: int, column: int) -> bool:
-    """Tell whether an unseen category is nearly, or begins like, a stored one: `male` for `m`."""
+    """Tell whether an unseen category is nearly, or begins like, a stored one: `male` for `m`.
+
+    One with other digits is not: `30/70` is no misspelling of `20/80`.
+    """
     if not batch.queries.unseen[query, column]:
         return False
     feature = batch.solver.cases.features[column]
-    text, stored = (
-        batch.queries.cells[feature.name][query].strip().lower(),
-        feature.categories or (),
-    )
+    text = batch.queries.cells[feature.name][query].strip().lower()
+    digits = _DIGITS.findall(text)
+    stored = [one for one in feature.categories or () if _DIGITS.findall(one) == digits]
     is_shortened = any(text.startswith(one) or one.startswith(text) for one in stored)
-    return is_shortened or bool(get_close_matches(text, stored, 1))
-
-
-def _is_mostly_missing(batch: QueryBatch, query: int) -> bool:
-    is_given = batch.known[query] & ~batch.queries.unseen[query]
-    return bool(2 * np.count_nonzero(is_given) < len(is_given))
+    return is_shortened or bool(get_close_matches(text, stored, 1, LEAST_LIKENESS))

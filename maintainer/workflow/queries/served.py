@@ -19,7 +19,7 @@ from maintainer.reasoning.adapting import Adapter
 from maintainer.similarity import Index, measure_of
 from maintainer.similarity.terms import own_scaling
 from maintainer.store import records
-from maintainer.store.tables import StoredDefinition
+from maintainer.store.tables import Plan, Revision, Run, StoredDefinition
 from maintainer.workflow.bases import scaling, settings
 from maintainer.workflow.bases.revisions import Head, head_of
 from maintainer.workflow.context import Context
@@ -35,8 +35,8 @@ MOST_NEWCOMERS = 2000  # past this, loading everything again is about as quick
 _RECALIBRATE_SHARE = 0.1
 _ANSWERING = ("label", "columns", "missing", "similarity", "reasoner", "solution", "outcome")
 _UNMEASURED = (
-    "The active cases were chosen under other settings. Until a plan is committed under these, "
-    "the retired cases answer too."
+    "The active cases were chosen under other settings. The retired cases answer too, until a "
+    "plan is committed or a scan finds nothing to change."
 )
 _DEFINITIONS = 5  # to fall back on, so that a faulty edit stops no query
 
@@ -144,12 +144,25 @@ def _load(context: Context, head: Head) -> Served:
 
 
 def _was_pruned_otherwise(context: Context, head: Head) -> bool:
+    """Tell whether neither a commit nor a scan has chosen the active cases under these settings."""
+    # After a revert, the choice that stands is not the last commit's.
+    standing = Revision.base_id == head.base.id, Revision.chosen_at == head.revision.chosen_at
+    commits = select(Revision.definition_id).where(*standing, Revision.action == "commit")
+    scans_that_changed_nothing = select(Run.definition_id).where(
+        Run.base_id == head.base.id,
+        col(Run.revision).in_(select(Revision.number).where(*standing)),
+        Run.outcome == "planned",
+        ~col(Run.standing_failed),
+        col(Run.id).not_in(select(Plan.run_id)),
+    )
     with context.store.reading() as session:
-        if not (commits := records.revisions_by(session, head.base.id, "commit")):
-            return False
-        then = settings.stored_definition(session, commits[-1].definition_id)
+        ids = {*session.exec(commits), *session.exec(scans_that_changed_nothing)}
+        measured = [settings.stored_definition(session, one) for one in ids]
     names = (*_ANSWERING, "rules") if head.definition.reasoner.kind == "rules" else _ANSWERING
-    return any(getattr(then, name) != getattr(head.definition, name) for name in names)
+    return not any(
+        all(getattr(then, name) == getattr(head.definition, name) for name in names)
+        for then in measured
+    )
 
 
 def _labelled(loaded: LoadedCases) -> Cases:
@@ -163,6 +176,8 @@ def _only_grew(context: Context, root: Served, head: Head) -> bool:
     if (root.head.definition_id, then.scaling) != (head.definition_id, now.scaling):
         return False
     if not (0 < now.cases - then.cases <= MOST_NEWCOMERS and _learns_only_ranges(root)):
+        return False
+    if root.is_unmeasured and not _was_pruned_otherwise(context, head):
         return False
     with context.store.reading() as session:
         later = records.revisions_after(session, head.base.id, then.number)
