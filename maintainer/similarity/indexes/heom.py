@@ -10,7 +10,7 @@ from maintainer.similarity.arguments import check_cases, check_search, plain
 from maintainer.similarity.indexes.blocked import BlockedIndex
 from maintainer.similarity.indexes.job import MANY_QUERIES, Job
 from maintainer.similarity.kernels.ranking import NO_ROW
-from maintainer.similarity.kernels.search import QueryBatch
+from maintainer.similarity.kernels.search import SearchBatch
 from maintainer.similarity.kernels.space import make_space
 from maintainer.similarity.kernels.tree import BoxTree, Members, build_tree, enrol
 from maintainer.similarity.kernels.twins import first_twins
@@ -49,7 +49,7 @@ class HeomIndex:
             return Neighbours(np.full(shape, NO_ROW, np.int32), np.full(shape, np.inf))
         tree, members = self._narrow(rows, len(queries))
         found = Neighbours(np.empty(shape, np.int32), np.empty(shape))
-        batch = QueryBatch(queries, queries.view(np.int64), skip, *found)
+        batch = SearchBatch(queries, queries.view(np.int64), skip, *found)
         job = Job(self._space, tree, members, batch, min(int(k) + bool(len(skip)), size), size)
         job.run(self._homes(skip))
         return found

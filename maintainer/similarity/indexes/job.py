@@ -6,7 +6,7 @@ import numpy as np
 
 from maintainer.arrays import Ints
 from maintainer.compiled import in_threads, thread_count
-from maintainer.similarity.kernels.search import QueryBatch, search
+from maintainer.similarity.kernels.search import SearchBatch, search
 from maintainer.similarity.kernels.shortlist import Shortlists
 from maintainer.similarity.kernels.space import HeomSpace
 from maintainer.similarity.kernels.sweep import PACKET, Packet
@@ -29,7 +29,7 @@ class Job(NamedTuple):
     space: HeomSpace
     tree: BoxTree
     members: Members
-    batch: QueryBatch
+    batch: SearchBatch
     k: int  # with one to spare if rows are skipped
     cases: int
 

@@ -18,7 +18,7 @@ from maintainer.similarity.kernels.walk import Trail, walk
 LOOK_AHEAD = 4
 
 
-class QueryBatch(NamedTuple):
+class SearchBatch(NamedTuple):
     """Some queries, and the arrays that take their answers."""
 
     queries: Floats
@@ -33,7 +33,7 @@ def search(
     space: HeomSpace,
     tree: BoxTree,
     members: Members,
-    batch: QueryBatch,
+    batch: SearchBatch,
     order: Ints,
     longest_walk: int,
     trail: Trail,
@@ -66,7 +66,7 @@ def search(
 
 
 @inlined
-def _end_of_run(batch: QueryBatch, order: Ints, start: int) -> int:
+def _end_of_run(batch: SearchBatch, order: Ints, start: int) -> int:
     """Pass over equal queries. Their order jumps about in memory, so fetch ahead."""
     for end in range(start + 1, len(order)):
         q = order[min(end + LOOK_AHEAD, len(order) - 1)]
@@ -82,7 +82,7 @@ def _end_of_run(batch: QueryBatch, order: Ints, start: int) -> int:
 
 @inlined
 def _finish(
-    space: HeomSpace, members: Members, batch: QueryBatch, order: Ints, short: Shortlists, i: int
+    space: HeomSpace, members: Members, batch: SearchBatch, order: Ints, short: Shortlists, i: int
 ) -> None:
     state, keys = short.states[i], short.ranked[i]
     state.due = CLOSED
