@@ -78,10 +78,11 @@ def revert(run: Invocation, name: str, revision: int, reason: str) -> None:
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--take-over", is_flag=True, help="After a restore: replace the original's output.")
 @options.prints_result
-def publish(run: Invocation, names: tuple[str, ...]) -> None:
+def publish(run: Invocation, names: tuple[str, ...], take_over: bool) -> None:
     """Bring targets up to date, such as after a failure."""
-    outcomes = run.workspace().publish(*names)
+    outcomes = run.workspace().publish(*names, take_over=take_over)
     lines = [
         f"{one.base}: the target holds revision {one.revision}."
         for one in outcomes

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from clinic import edit_definition, events, exported, patients, read_cases, write_cases
 
+from maintainer import Workspace
 from maintainer.errors import InputError
 
 pytestmark = pytest.mark.sqlite_only
@@ -26,6 +27,24 @@ def test_the_target_follows_every_revision_and_keeps_its_readers(scanned, tmp_pa
     assert target.stat().st_mode & 0o777 == 0o640
     assert (tmp_path / "served.csv.scaling.json").exists()
     assert scanned.publish()[0].status == "current"
+
+
+def test_a_restored_copy_leaves_the_live_target_alone_until_it_takes_over(scanned, tmp_path):
+    target = tmp_path / "served.csv"
+    edit_definition(scanned, target={"file": str(target)})
+    scanned.publish()
+    backup = Workspace(scanned.backup(tmp_path / "backup").folder)
+    scanned.approve(1)
+
+    copy = backup.recover(tmp_path / "rehearsal")
+    notes = copy.retain("clinic", patients(1, 60)).notes
+
+    assert "--take-over" in notes[-1]
+    assert [one.publish()[0].status for one in (backup, copy)] == ["failed", "failed"]
+    assert read_cases(target) == exported(scanned)
+    assert copy.publish(take_over=True)[0].status == "published"
+    copy.retain("clinic", patients(1, 61))
+    assert read_cases(target) == exported(copy)
 
 
 def test_an_export_never_replaces_what_a_target_serves(scanned, tmp_path):

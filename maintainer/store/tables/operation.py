@@ -32,7 +32,10 @@ class SourceState(Table, table=True):
 
 
 class Publication(Table, table=True):
-    """What a base last published, and why a later attempt failed."""
+    """What a base last published, and why a later attempt failed.
+
+    A copy of the store keeps the target but no revision: the original published there.
+    """
 
     __tablename__ = "publications"
     base_id: int = Field(primary_key=True, foreign_key="bases.id")

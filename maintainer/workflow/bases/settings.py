@@ -108,8 +108,9 @@ def loosened(earlier: Definition | None, later: Definition) -> list[str]:
                 found.append(f"the tolerance of {name} was raised or dropped")
     if source := later.source:
         was = earlier.source if earlier and earlier.source else Source.model_construct()
-        old, new = was.max_vanished_share, source.max_vanished_share
-        found += [f"max_vanished_share went from {old:g} to {new:g}"] * (new > old)
+        for name in ("max_vanished_share", "max_revised_share"):
+            old, new = getattr(was, name), getattr(source, name)
+            found += [f"{name} went from {old:g} to {new:g}"] * (new > old)
     return found
 
 

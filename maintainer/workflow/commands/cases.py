@@ -94,11 +94,14 @@ class CaseCommands:
         selection = named or _selection(ids, where)
         return erase(self.context, name, selection, reason, dry_run=dry_run, yes=yes)
 
-    def publish(self, *names: str) -> list[results.Published]:
-        """Publish each base whose target is behind. One that fails has the status `failed`."""
+    def publish(self, *names: str, take_over: bool = False) -> list[results.Published]:
+        """Publish each base whose target is behind. One that fails has the status `failed`.
+
+        A restored workspace needs `take_over` once, to replace what its original published.
+        """
         from maintainer.workflow.exchange.publishing import publish
 
-        return publish(self.context, list(names))
+        return publish(self.context, list(names), take_over=take_over)
 
     def _published(self, change: results.Changed) -> results.Changed:
         return replace(change, notes=change.notes + self._publish_failures(change.base))

@@ -19,14 +19,14 @@ from maintainer.workflow.failures import full_message
 from maintainer.workflow.results import Published
 
 
-def publish(context: Context, names: list[str]) -> list[Published]:
+def publish(context: Context, names: list[str], *, take_over: bool) -> list[Published]:
     """Bring the targets of some bases, or of all, up to date."""
     with context.store.reading() as session:
         bases = records.bases_named(session, names)
-    return [done for base in bases if (done := publish_base(context, base))]
+    return [done for base in bases if (done := publish_base(context, base, take_over))]
 
 
-def publish_base(context: Context, base: Base) -> Published | None:
+def publish_base(context: Context, base: Base, take_over: bool = False) -> Published | None:
     """Publish a base if it has a target. Those who wait for their turn may find it done."""
     try:
         target = settings.definition_on_disk(context.layout, base.name).target
@@ -39,7 +39,7 @@ def publish_base(context: Context, base: Base) -> Published | None:
         return None
     with context.lock("publish", base.name):
         try:
-            return _publish(context, base, target)
+            return _publish(context, base, target, take_over)
         except Exception as error:
             return _record_failure(context, base, error)
 
@@ -63,7 +63,7 @@ def _holds(context: Context, target: Target, last: Publication | None, revision:
     return (last.target, last.revision, last.error) == (name, revision.number, "")
 
 
-def _publish(context: Context, base: Base, target: Target) -> Published:
+def _publish(context: Context, base: Base, target: Target, take_over: bool) -> Published:
     name, place = links.target_name(context.layout, target), links.place_of(context.layout, target)
     with context.store.reading() as session:
         revision = records.latest_revision(session, base.id)
@@ -72,6 +72,11 @@ def _publish(context: Context, base: Base, target: Target) -> Published:
         return Published(base.name, "current", revision.number)
     if why := links.why_not_target(context, base.name, target):
         raise LinkError(why)
+    if last and last.target == name and last.revision is None and not take_over:
+        raise LinkError(
+            f"This workspace is a copy, and its original published to {name}. If the original is "
+            f"out of use, run `publish {base.name} --take-over`."
+        )
     context.progress(f"Publishing {base.name}", 0, 0)
     if target.table:
         _replace_table(context, base, revision, target, target.table)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import InputError, list_faults
@@ -87,7 +87,8 @@ def _copy(source: Context, draft: Layout, placement: Placement) -> Store:
     write_private(draft.settings, placement.set_in(source.layout.settings.read_text("utf-8")))
     store = copy_store(source.store, draft.database())
     with store.writing() as session:
-        session.connection().execute(delete(Publication))  # the targets will have moved on
+        # The targets are still the original's, and will have moved on.
+        session.connection().execute(update(Publication).values(revision=None, at=None, error=""))
         session.connection().execute(delete(SignIn))  # or a restore would undo signing out
     for kept in (source.layout.bases, source.layout.policies, source.layout.reports):
         _copy_folder(kept, draft.root / kept.name)
