@@ -8,7 +8,7 @@ from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 
 from maintainer.web.gate import READS, route_of
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.users.credentials import log_denial
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
@@ -25,28 +25,28 @@ def also_for(*roles: str) -> Callable[[Endpoint], Endpoint]:
     return mark
 
 
-async def authorize(request: Request, visit: Visiting) -> None:
+async def authorize(request: Request, sender: CurrentSender) -> None:
     """Refuse a forged form, or a user whose role falls short. The app runs it for every route."""
     is_read = request.method in READS
-    if not is_read and not visit.is_from_program:
-        await _require_own_form(request, visit)
+    if not is_read and not sender.is_from_program:
+        await _require_own_form(request, sender)
     roles = {"engineer", "auditor"} if is_read else {"engineer"}
     roles.update(_ALSO_OPEN_TO.get(request.scope["endpoint"], ()))
-    if visit.user and visit.user.role not in roles:
-        await run_in_threadpool(deny, visit, f"The role {visit.user.role} may not do this.")
+    if sender.user and sender.user.role not in roles:
+        await run_in_threadpool(deny, sender, f"The role {sender.user.role} may not do this.")
 
 
-def deny(visit: Visit, why: str) -> None:
+def deny(sender: Sender, why: str) -> None:
     """Put a refusal on record, and end the request with it."""
-    log_denial(visit.context, route_of(visit.request.scope), why)
+    log_denial(sender.context, route_of(sender.request.scope), why)
     raise HTTPException(403, why)
 
 
-async def _require_own_form(request: Request, visit: Visit) -> None:
+async def _require_own_form(request: Request, sender: Sender) -> None:
     sent = str((await request.form()).get("form_token", "")).encode(errors="replace")
     # Another port of the same host counts as the same site, and can set our cookies.
     is_ours = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
-    if not (is_ours and visit.secret and hmac.compare_digest(sent, visit.form_token.encode())):
+    if not (is_ours and sender.secret and hmac.compare_digest(sent, sender.form_token.encode())):
         raise HTTPException(
             403,
             "This form is out of date or came from another site, so nothing was changed. "

@@ -18,7 +18,7 @@ from maintainer.errors import (
     list_faults,
 )
 from maintainer.web.rendering import page
-from maintainer.web.site import Visit
+from maintainer.web.site import Sender
 from maintainer.workflow.failures import full_message
 
 _STATUSES = {
@@ -33,23 +33,23 @@ _log = logging.getLogger(__name__)
 
 
 def failure(
-    visit: Visit, status: int, message: str, headers: Mapping[str, str] | None = None
+    sender: Sender, status: int, message: str, headers: Mapping[str, str] | None = None
 ) -> Response:
     """Return an answer that says what went wrong."""
     message = message.encode(errors="backslashreplace").decode()
-    if visit.is_from_program:
+    if sender.is_from_program:
         return JSONResponse({"detail": message}, status, headers)
-    response = page(visit, "failure.html", status, message=message, code=status)
+    response = page(sender, "failure.html", status, message=message, code=status)
     response.headers.update(headers or {})
     return response
 
 
-def failure_from(visit: Visit, error: MaintainerError) -> Response:
+def failure_from(sender: Sender, error: MaintainerError) -> Response:
     """Answer with an error's message. Only the log gets it if no user is known."""
-    if visit.user:
-        return failure(visit, *explained(error))
+    if sender.user:
+        return failure(sender, *explained(error))
     _log.error("%s", error)  # no case has been read yet, but it may name the store's host and user
-    return failure(visit, 503, "The service cannot use its store. Its log says why.")
+    return failure(sender, 503, "The service cannot use its store. Its log says why.")
 
 
 def explained(error: MaintainerError) -> tuple[int, str]:
@@ -63,13 +63,13 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(MaintainerError)
     def ours(request: Request, error: MaintainerError) -> Response:
-        return failure_from(request.state.visit, error)
+        return failure_from(request.state.sender, error)
 
     @app.exception_handler(HTTPException)
     def of_http(request: Request, error: HTTPException) -> Response:
-        return failure(request.state.visit, error.status_code, error.detail, error.headers)
+        return failure(request.state.sender, error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
     def of_shape(request: Request, error: RequestValidationError) -> Response:
         faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
-        return failure(request.state.visit, 422, list_faults("Fix the request", faults))
+        return failure(request.state.sender, 422, list_faults("Fix the request", faults))

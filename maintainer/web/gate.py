@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from maintainer.errors import MaintainerError
 from maintainer.store.accounts import SignIn, Token
 from maintainer.web.failures import failure, failure_from
-from maintainer.web.site import Site, Visit
+from maintainer.web.site import Sender, Site
 from maintainer.workflow.users.credentials import holder_of
 
 MOST_BYTES = 16 * 2**20
@@ -44,10 +44,10 @@ class Gate:
             await self.app(scope, receive, send)
             return
         request = Request(scope)
-        visit = request.state.visit = Visit(request, self.site)
-        reply = _Reply(visit, send)
+        sender = request.state.sender = Sender(request, self.site)
+        reply = _Reply(sender, send)
         try:
-            refusal = await run_in_threadpool(_checked, visit)
+            refusal = await run_in_threadpool(_checked, sender)
             await (refusal or self.app)(scope, _limited(receive), reply)
         except Exception as error:
             # An error's own message may quote a case, so the log gets its kind and place alone.
@@ -55,7 +55,7 @@ class Gate:
             _log.error("%s failed with %s:\n%s", route_of(scope), type(error).__name__, frames)
             if not reply.has_begun:
                 message = "The request failed. The service's log says where."
-                await failure(request.state.visit, 500, message)(scope, receive, reply)
+                await failure(request.state.sender, 500, message)(scope, receive, reply)
 
 
 def route_of(scope: Scope) -> str:
@@ -67,8 +67,8 @@ def route_of(scope: Scope) -> str:
 class _Reply:
     """Sends an answer on, with the protective headers that its route did not set itself."""
 
-    def __init__(self, visit: Visit, send: Send) -> None:
-        self.visit = visit
+    def __init__(self, sender: Sender, send: Send) -> None:
+        self.sender = sender
         self.send = send
         self.has_begun = False
 
@@ -78,68 +78,68 @@ class _Reply:
             headers = MutableHeaders(scope=message)
             for name, value in _HEADERS.items():
                 headers.setdefault(name, value)
-            if self.visit.is_secure:
+            if self.sender.is_secure:
                 headers["Strict-Transport-Security"] = "max-age=31536000"
-            _log.debug("%s: %d", route_of(self.visit.request.scope), message["status"])
+            _log.debug("%s: %d", route_of(self.sender.request.scope), message["status"])
         await self.send(message)
 
 
-def _checked(visit: Visit) -> Response | None:
+def _checked(sender: Sender) -> Response | None:
     """Note the user in the request's state. Return the refusal, if the request may not go on."""
-    if refusal := _refusal_of_plain_http(visit):
+    if refusal := _refusal_of_plain_http(sender):
         return refusal
     try:
-        visit = visit.request.state.visit = _identified(visit)
+        sender = sender.request.state.sender = _identified(sender)
     except MaintainerError as error:
-        return failure_from(visit, error)
-    return _refusal(visit)
+        return failure_from(sender, error)
+    return _refusal(sender)
 
 
-def _refusal_of_plain_http(visit: Visit) -> Response | None:
+def _refusal_of_plain_http(sender: Sender) -> Response | None:
     """A port that is open for a TLS proxy serves only what a listed proxy marks as HTTPS."""
-    scope, settings = visit.request.scope, visit.site.settings
+    scope, settings = sender.request.scope, sender.site.settings
     if not settings.needs_proxy or scope["scheme"] == "https" or scope["path"] == "/healthz":
         return None
     message = (
         f"This request did not come over TLS. Use {settings.url}. If you did, the proxy must send "
         "X-Forwarded-Proto, and its address must be in proxies under [web]. "
-        f"The request came from {visit.address}."
+        f"The request came from {sender.address}."
     )
-    return failure(visit, 403, message)
+    return failure(sender, 403, message)
 
 
-def _identified(visit: Visit) -> Visit:
+def _identified(sender: Sender) -> Sender:
     """Pages take a sign-in. The API takes a token, or a sign-in for reading alone."""
-    request, context = visit.request, visit.site.workspace.context
-    secret = request.cookies.get(visit.cookie_name, "")
+    request, context = sender.request, sender.site.workspace.context
+    secret = request.cookies.get(sender.cookie_name, "")
     if request.scope["path"] in PUBLIC:
-        return replace(visit, secret=secret)
+        return replace(sender, secret=secret)
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if visit.is_from_program and scheme.lower() == "bearer":
-        return replace(visit, user=holder_of(context, Token, token.strip()))
-    if not secret or (visit.is_from_program and request.method not in READS):
-        return visit
-    return replace(visit, user=holder_of(context, SignIn, secret), secret=secret)
+    if sender.is_from_program and scheme.lower() == "bearer":
+        return replace(sender, user=holder_of(context, Token, token.strip()))
+    if not secret or (sender.is_from_program and request.method not in READS):
+        return sender
+    return replace(sender, user=holder_of(context, SignIn, secret), secret=secret)
 
 
-def _refusal(visit: Visit) -> Response | None:
-    request = visit.request
+def _refusal(sender: Sender) -> Response | None:
+    request = sender.request
     path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
-    if visit.user is None and path not in PUBLIC:
-        if visit.is_from_program:
+    if sender.user is None and path not in PUBLIC:
+        if sender.is_from_program:
             message = (
                 "Send a token that has neither expired nor been revoked, "
                 "as the header `Authorization: Bearer TOKEN`."
             )
-            return failure(visit, 401, message, {"WWW-Authenticate": "Bearer"})
+            return failure(sender, 401, message, {"WWW-Authenticate": "Bearer"})
         if request.method not in READS:
-            return failure(visit, 401, "You are not signed in, so nothing was changed.")
+            return failure(sender, 401, "You are not signed in, so nothing was changed.")
         wanted = urlencode({"next": f"{path}?{query}" if query else path})
         return RedirectResponse("/sign-in" if path == "/" else f"/sign-in?{wanted}", 303)
     if int(request.headers.get("Content-Length", 0)) > MOST_BYTES:
-        return failure(visit, 413, _TOO_LARGE)
+        return failure(sender, 413, _TOO_LARGE)
     if "\0" in path or "%00" in query:
-        return failure(visit, 400, "An address cannot hold a NUL character.")
+        return failure(sender, 400, "An address cannot hold a NUL character.")
     return None
 
 

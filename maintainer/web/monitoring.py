@@ -13,7 +13,7 @@ from prometheus_client.registry import Collector
 from maintainer.errors import MaintainerError
 from maintainer.store.trail import ledger_of
 from maintainer.web.access import also_for
-from maintainer.web.site import Visiting
+from maintainer.web.site import CurrentSender
 from maintainer.workflow import Workspace
 from maintainer.workflow.record.browsing import last_good_scans
 from maintainer.workflow.users.accounts import expiring_tokens
@@ -33,10 +33,10 @@ _GAUGES = {
 
 
 @router.api_route("/healthz", methods=["GET", "HEAD"])
-def health(visit: Visiting) -> Response:
+def health(sender: CurrentSender) -> Response:
     """Tell anyone whether the store can be read, and nothing else."""
     try:
-        with visit.site.workspace.context.store.reading() as session:
+        with sender.site.workspace.context.store.reading() as session:
             ledger_of(session)
     except MaintainerError:
         return JSONResponse({"status": "unavailable"}, 503)
@@ -45,9 +45,9 @@ def health(visit: Visiting) -> Response:
 
 @router.get("/metrics")
 @also_for("client", "monitor")
-def metrics(visit: Visiting) -> Response:
+def metrics(sender: CurrentSender) -> Response:
     """Return the gauges, read from the store so that any process's scans count."""
-    return Response(generate_latest(_Gauges(visit.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(_Gauges(sender.workspace)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from fastapi import Query
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from maintainer.render.templates import render
-from maintainer.web.site import Visit
+from maintainer.web.site import Sender
 
 IDS_A_PAGE = 300
 NAVIGATION = {
@@ -34,11 +34,11 @@ class Pager:
     total: int
 
     @classmethod
-    def of(cls, visit: Visit, number: int, size: int, total: int, path: str = "") -> "Pager":
+    def of(cls, sender: Sender, number: int, size: int, total: int, path: str = "") -> "Pager":
         """Page the list that a request asked for."""
-        given = visit.request.query_params
+        given = sender.request.query_params
         query = {name: value for name, value in given.items() if value and name != "page"}
-        return cls(path or visit.request.scope["path"], query, number, size, total)
+        return cls(path or sender.request.scope["path"], query, number, size, total)
 
     @property
     def pages(self) -> int:
@@ -53,10 +53,10 @@ class Pager:
         return f"{self.path}?{urlencode(self.query | {'page': number})}"
 
 
-def page(visit: Visit, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+def page(sender: Sender, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     """Return a template of `reports/app` as an answer."""
-    confirmations = visit.site.confirmations.pop(visit.user.name, []) if visit.user else []
-    shared = {"visit": visit, "navigation": NAVIGATION, "confirmations": confirmations}
+    confirmations = sender.site.confirmations.pop(sender.user.name, []) if sender.user else []
+    shared = {"sender": sender, "navigation": NAVIGATION, "confirmations": confirmations}
     return HTMLResponse(render(f"app/{template}", **shared, **values), status)
 
 

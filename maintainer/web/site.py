@@ -31,8 +31,8 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Visit:
-    """One request. The gate lets no route but the public ones see a visit without a user."""
+class Sender:
+    """A request and who sent it. Only the public routes ever see one without a user."""
 
     request: Request
     site: Site
@@ -90,10 +90,10 @@ class Visit:
         self.site.confirmations[self.context.actor.name] = list(sentences)
 
 
-async def visit_of(request: Request) -> Visit:
+async def sender_of(request: Request) -> Sender:
     """Return what the gate found out."""
-    visit: Visit = request.state.visit
-    return visit
+    sender: Sender = request.state.sender
+    return sender
 
 
-Visiting = Annotated[Visit, Depends(visit_of)]
+CurrentSender = Annotated[Sender, Depends(sender_of)]

@@ -15,7 +15,7 @@ from maintainer.errors import InputError
 from maintainer.files import drafting
 from maintainer.plan.proposal import Scaling
 from maintainer.web.access import also_for
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow import results
 from maintainer.workflow.bases.settings import definition_on_disk
 from maintainer.workflow.record.browsing import served_scaling
@@ -34,29 +34,29 @@ async def _raw_body(request: Request) -> bytes:
 
 @router.get("")
 @also_for("client")
-def list_bases(visit: Visiting) -> list[results.BaseStatus]:
+def list_bases(sender: CurrentSender) -> list[results.BaseStatus]:
     """Return each base's size, health and waiting plan."""
-    return visit.workspace.status()
+    return sender.workspace.status()
 
 
 @router.get("/{name}")
 @also_for("client")
-def get_base(visit: Visiting, name: str) -> results.BaseStatus:
+def get_base(sender: CurrentSender, name: str) -> results.BaseStatus:
     """Return one base's size, health and waiting plan."""
-    return visit.workspace.status(name)[0]
+    return sender.workspace.status(name)[0]
 
 
 @router.get("/{name}/revisions")
 @also_for("client")
-def list_revisions(visit: Visiting, name: str) -> list[results.RevisionInfo]:
+def list_revisions(sender: CurrentSender, name: str) -> list[results.RevisionInfo]:
     """Return a base's revisions, oldest first."""
-    return visit.workspace.history(name)
+    return sender.workspace.history(name)
 
 
 @router.post("/{name}/cases", openapi_extra={"requestBody": _BODY})
 @also_for("client")
 def retain_cases(
-    visit: Visiting,
+    sender: CurrentSender,
     name: str,
     body: Annotated[bytes, Depends(_raw_body)],
     key: Annotated[
@@ -71,33 +71,33 @@ def retain_cases(
     reason: str = "",
 ) -> results.Changed:
     """Add solved cases, all or none. A retry under the same key adds nothing."""
-    visit.context.base(name)
-    if key is None and not definition_on_disk(visit.context.layout, name).id:
+    sender.context.base(name)
+    if key is None and not definition_on_disk(sender.context.layout, name).id:
         raise InputError(
             f"{name} has no id column, so a retry would add these cases twice. "
             "Send an Idempotency-Key header: any text that is new for each batch."
         )
-    own_key = key and f"{visit.context.actor.name} {key}"
+    own_key = key and f"{sender.context.actor.name} {key}"
     # Read as any JSON file is, so that 1.50 stays 1.50 and a repeated field is refused.
-    with _scratch(visit) as folder:
+    with _scratch(sender) as folder:
         file = folder / "request.json"
         file.write_bytes(body)
-        return visit.workspace.retain(name, file, reason=reason, key=own_key)
+        return sender.workspace.retain(name, file, reason=reason, key=own_key)
 
 
 @router.get("/{name}/export", response_class=StreamingResponse)
 @also_for("client")
 def export_cases(
-    visit: Visiting,
+    sender: CurrentSender,
     name: str,
     kind: Annotated[Format, Query(alias="format")] = "csv",
     revision: int | None = None,
     at: AwareDatetime | None = None,
 ) -> StreamingResponse:
     """Return a revision's active cases as a file. The header `X-Revision` names the revision."""
-    visit.context.base(name)
-    with _scratch(visit) as folder:
-        done = visit.workspace.export(name, folder / f"{name}.{kind}", revision=revision, at=at)
+    sender.context.base(name)
+    with _scratch(sender) as folder:
+        done = sender.workspace.export(name, folder / f"{name}.{kind}", revision=revision, at=at)
         opened = done.file.open("rb")  # it outlives its name, so no broken download leaves it
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}-{done.revision}.{kind}",
@@ -110,15 +110,15 @@ def export_cases(
 
 @router.get("/{name}/scaling")
 @also_for("client")
-def get_scaling(visit: Visiting, name: str, revision: int | None = None) -> Scaling:
+def get_scaling(sender: CurrentSender, name: str, revision: int | None = None) -> Scaling:
     """Return the least and greatest value that a revision scales each numeric feature by."""
-    return served_scaling(visit.context, name, revision)
+    return served_scaling(sender.context, name, revision)
 
 
 @contextmanager
-def _scratch(visit: Visit) -> Iterator[Path]:
+def _scratch(sender: Sender) -> Iterator[Path]:
     """Yield a private folder on the workspace's own disk, which cases never leave."""
-    with drafting(visit.workspace.folder / "request") as folder:
+    with drafting(sender.workspace.folder / "request") as folder:
         folder.mkdir()
         yield folder
 

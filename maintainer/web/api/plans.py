@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, StrictInt
 
 from maintainer.web.access import also_for
 from maintainer.web.searching import Searching
-from maintainer.web.site import Visiting
+from maintainer.web.site import CurrentSender
 from maintainer.workflow.results import PlanInfo, PlanPage
 from maintainer.workflow.review.searching import search_plan
 
@@ -36,37 +36,37 @@ class Approval(Veto, frozen=True):
 
 @router.get("")
 @also_for("client")
-def list_plans(visit: Visiting, base: str | None = None) -> list[PlanInfo]:
+def list_plans(sender: CurrentSender, base: str | None = None) -> list[PlanInfo]:
     """Return the plans of one base or of all, oldest first."""
-    return visit.workspace.plans(base)
+    return sender.workspace.plans(base)
 
 
 @router.get("/{plan}")
 @also_for("client")
 def get_plan(
-    visit: Visiting,
+    sender: CurrentSender,
     plan: int,
     search: Searching,
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> PlanPage:
     """Return a plan's figures and a page of its changes, the most doubtful first."""
-    return search_plan(visit.context, plan, search, offset, limit)
+    return search_plan(sender.context, plan, search, offset, limit)
 
 
 @router.post("/{plan}/amend")
-def amend_plan(visit: Visiting, plan: int, veto: Veto) -> PlanInfo:
+def amend_plan(sender: CurrentSender, plan: int, veto: Veto) -> PlanInfo:
     """Veto some removals. The amended plan is returned, and waits."""
-    return visit.workspace.amend(plan, veto.keep, reason=veto.reason)
+    return sender.workspace.amend(plan, veto.keep, reason=veto.reason)
 
 
 @router.post("/{plan}/approve")
-def approve_plan(visit: Visiting, plan: int, approval: Approval | None = None) -> PlanInfo:
+def approve_plan(sender: CurrentSender, plan: int, approval: Approval | None = None) -> PlanInfo:
     """Commit a plan, or with `keep` its amendment."""
-    return visit.workspace.approve(plan, **(approval or Approval()).model_dump())
+    return sender.workspace.approve(plan, **(approval or Approval()).model_dump())
 
 
 @router.post("/{plan}/reject")
-def reject_plan(visit: Visiting, plan: int, rejection: Reasoned) -> PlanInfo:
+def reject_plan(sender: CurrentSender, plan: int, rejection: Reasoned) -> PlanInfo:
     """Turn a plan down. It takes a reason."""
-    return visit.workspace.reject(plan, rejection.reason)
+    return sender.workspace.reject(plan, rejection.reason)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from maintainer.errors import InputError, LimitError, list_faults
 from maintainer.formats.filetypes.json_cases import parse_object
 from maintainer.web.access import also_for
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.queries.answers import VISITS, Answer, Confirmed, Subjects
 
 router = APIRouter(prefix="/api/bases", tags=["queries"])
@@ -27,10 +27,10 @@ class _Options(_Body):
     visits: int = VISITS
     record: bool = True
 
-    def of(self, visit: Visit) -> dict[str, Any]:
+    def of(self, sender: Sender) -> dict[str, Any]:
         """Return the options as this user may have them."""
         given = self.model_dump(include=set(_Options.model_fields))
-        return given | {"record": self.record and not visit.is_auditor}
+        return given | {"record": self.record and not sender.is_auditor}
 
 
 class Query(_Options):
@@ -75,26 +75,26 @@ def _described(model: type[BaseModel]) -> dict[str, Any]:
 
 @router.post("/{name}/query", openapi_extra=_described(Query))
 @also_for("client", "auditor")
-def query(visit: Visiting, name: str, body: Annotated[Query, _reading(Query)]) -> Answer:
+def query(sender: CurrentSender, name: str, body: Annotated[Query, _reading(Query)]) -> Answer:
     """Return the nearest cases and a proposed solution."""
-    return visit.workspace.query(name, body.case, **body.of(visit))
+    return sender.workspace.query(name, body.case, **body.of(sender))
 
 
 @router.post("/{name}/queries", openapi_extra=_described(Queries))
 @also_for("client", "auditor")
 def query_all(
-    visit: Visiting, name: str, body: Annotated[Queries, _reading(Queries)]
+    sender: CurrentSender, name: str, body: Annotated[Queries, _reading(Queries)]
 ) -> list[Answer]:
     """Answer up to 1,000 queries, in their order."""
     if len(body.cases) > MOST_QUERIES:
         raise LimitError(f"A request has a limit of {MOST_QUERIES:,} queries. Send them in parts.")
-    return visit.workspace.query_all(name, body.cases, **body.of(visit))
+    return sender.workspace.query_all(name, body.cases, **body.of(sender))
 
 
 @router.post("/{name}/confirm", openapi_extra=_described(Confirmation))
 @also_for("client")
 def confirm(
-    visit: Visiting, name: str, body: Annotated[Confirmation, _reading(Confirmation)]
+    sender: CurrentSender, name: str, body: Annotated[Confirmation, _reading(Confirmation)]
 ) -> Confirmed:
     """Retain an answered query as a solved case. A retry adds nothing."""
-    return visit.workspace.confirm(name, **dict(body))
+    return sender.workspace.confirm(name, **dict(body))

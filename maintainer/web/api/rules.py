@@ -7,7 +7,7 @@ from pydantic import BaseModel, StrictBool, StrictFloat, StrictInt
 
 from maintainer.web.access import also_for
 from maintainer.web.api.plans import Reasoned, Text
-from maintainer.web.site import Visiting
+from maintainer.web.site import CurrentSender
 from maintainer.workflow.rules.results import Matched, RuleChange, Rules, RuleVersionInfo
 
 router = APIRouter(prefix="/api/bases/{name}/rules", tags=["rules"])
@@ -47,39 +47,41 @@ class MatchRequest(BaseModel, extra="forbid", frozen=True):
 @router.get("")
 @also_for("client")
 def get_rules(
-    visit: Visiting, name: str, version: int | None = None, covered_by: str | None = None
+    sender: CurrentSender, name: str, version: int | None = None, covered_by: str | None = None
 ) -> Rules:
     """Return the rules, and the ids under the rule or sub-rule that `covered_by` names."""
-    return visit.workspace.rules(name, version=version, covered_by=covered_by)
+    return sender.workspace.rules(name, version=version, covered_by=covered_by)
 
 
 @router.get("/versions")
 @also_for("client")
-def list_rule_versions(visit: Visiting, name: str) -> list[RuleVersionInfo]:
+def list_rule_versions(sender: CurrentSender, name: str) -> list[RuleVersionInfo]:
     """Return the versions of the rules, oldest first."""
-    return visit.workspace.rule_history(name)
+    return sender.workspace.rule_history(name)
 
 
 @router.post("/match")
 @also_for("client")
-def match_rules(visit: Visiting, name: str, request: MatchRequest) -> Matched:
+def match_rules(sender: CurrentSender, name: str, request: MatchRequest) -> Matched:
     """Tell how near a case is to each rule. It changes nothing."""
-    return visit.workspace.match_rules(name, request.case)
+    return sender.workspace.match_rules(name, request.case)
 
 
 @router.post("/learn")
-def learn_rules(visit: Visiting, name: str, acceptance: Acceptance | None = None) -> RuleChange:
+def learn_rules(
+    sender: CurrentSender, name: str, acceptance: Acceptance | None = None
+) -> RuleChange:
     """Learn rules from a base's cases. A base's first rules are stored at once."""
-    return visit.workspace.learn_rules(name, **(acceptance or Acceptance()).model_dump())
+    return sender.workspace.learn_rules(name, **(acceptance or Acceptance()).model_dump())
 
 
 @router.post("/adapt")
-def adapt_rules(visit: Visiting, name: str, request: AdaptRequest) -> RuleChange:
+def adapt_rules(sender: CurrentSender, name: str, request: AdaptRequest) -> RuleChange:
     """Preview or accept one change."""
-    return visit.workspace.adapt_rules(name, **request.model_dump())
+    return sender.workspace.adapt_rules(name, **request.model_dump())
 
 
 @router.post("/revert")
-def revert_rules(visit: Visiting, name: str, request: RevertRequest) -> RuleChange:
+def revert_rules(sender: CurrentSender, name: str, request: RevertRequest) -> RuleChange:
     """Preview or accept going back to an earlier version."""
-    return visit.workspace.revert_rules(name, **request.model_dump())
+    return sender.workspace.revert_rules(name, **request.model_dump())

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from maintainer.web.access import also_for, deny
 from maintainer.web.scan_queue import QueuedScan
-from maintainer.web.site import Visiting
+from maintainer.web.site import CurrentSender
 
 router = APIRouter(prefix="/api", tags=["scans"])
 
@@ -21,21 +21,21 @@ class ScanRequest(BaseModel, extra="forbid", frozen=True):
 @router.post("/bases/{name}/scans", status_code=202)
 @also_for("client")
 def start_scan(
-    visit: Visiting, name: str, response: Response, asked: ScanRequest | None = None
+    sender: CurrentSender, name: str, response: Response, asked: ScanRequest | None = None
 ) -> QueuedScan:
     """Scan a base in the background. Follow the scan at the header `Location`."""
     asked = asked or ScanRequest()
-    if (asked.policy, asked.objective) != (None, None) and not visit.is_engineer:
-        deny(visit, "Only an engineer may choose a scan's policy or objective.")
-    if not visit.is_engineer:  # or a program could replace a plan under review, or undo a revert
+    if (asked.policy, asked.objective) != (None, None) and not sender.is_engineer:
+        deny(sender, "Only an engineer may choose a scan's policy or objective.")
+    if not sender.is_engineer:  # or a program could replace a plan under review, or undo a revert
         asked = ScanRequest(if_due=True)
-    scan = visit.site.scans.start(visit.context, name, **asked.model_dump())
+    scan = sender.site.scans.start(sender.context, name, **asked.model_dump())
     response.headers["Location"] = f"/api/scans/{scan.id}"
     return scan
 
 
 @router.get("/scans/{scan_id}")
 @also_for("client")
-def get_scan(visit: Visiting, scan_id: str) -> QueuedScan:
+def get_scan(sender: CurrentSender, scan_id: str) -> QueuedScan:
     """Return a scan's state, and its result once it has finished."""
-    return visit.site.scans.find(scan_id)
+    return sender.site.scans.find(scan_id)

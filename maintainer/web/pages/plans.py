@@ -13,7 +13,7 @@ from maintainer.render.verdict import verdict_on
 from maintainer.web.comparing import columns_of
 from maintainer.web.rendering import PageNumber, Pager, page
 from maintainer.web.searching import Searching
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.review.searching import Search, origin_of, search_plan
 
 router = APIRouter()
@@ -34,33 +34,37 @@ class RefusedForm:
 
 
 @router.get("/plans")
-def plans(visit: Visiting, base: str = "", status: str = "", number: PageNumber = 1) -> Response:
+def plans(
+    sender: CurrentSender, base: str = "", status: str = "", number: PageNumber = 1
+) -> Response:
     """List the plans, newest first."""
-    every = visit.workspace.plans()[::-1]
+    every = sender.workspace.plans()[::-1]
     found = [one for one in every if base in ("", one.base) and status in ("", one.status)]
-    pager = Pager.of(visit, number, PLANS_A_PAGE, len(found))
+    pager = Pager.of(sender, number, PLANS_A_PAGE, len(found))
     bases = sorted({one.base for one in every})
-    return page(visit, "plans.html", plans=found[pager.span], pager=pager, bases=bases)
+    return page(sender, "plans.html", plans=found[pager.span], pager=pager, bases=bases)
 
 
 @router.get("/plans/{plan_id}")
-def plan(visit: Visiting, plan_id: int, search: Searching, number: PageNumber = 1) -> Response:
+def plan(
+    sender: CurrentSender, plan_id: int, search: Searching, number: PageNumber = 1
+) -> Response:
     """Show a plan's figures, and a page of its changes beside their stand-ins."""
-    return plan_page(visit, plan_id, search, number, RefusedForm())
+    return plan_page(sender, plan_id, search, number, RefusedForm())
 
 
 def plan_page(
-    visit: Visit, plan_id: int, search: Search, number: int, refused: RefusedForm
+    sender: Sender, plan_id: int, search: Search, number: int, refused: RefusedForm
 ) -> Response:
     """Return the review page. A faulty condition is explained beside its field."""
     offset, search_fault = (number - 1) * CHANGES_A_PAGE, ""
     try:
-        shown = search_plan(visit.context, plan_id, search, offset, CHANGES_A_PAGE)
+        shown = search_plan(sender.context, plan_id, search, offset, CHANGES_A_PAGE)
     except (InputError, SettingsError) as error:
-        shown, search_fault = search_plan(visit.context, plan_id, Search(), 0, 1), str(error)
-    origin = origin_of(visit.context, plan_id)
+        shown, search_fault = search_plan(sender.context, plan_id, Search(), 0, 1), str(error)
+    origin = origin_of(sender.context, plan_id)
     return page(
-        visit,
+        sender,
         "plan.html",
         422 if search_fault else refused.status,
         plan=shown,
@@ -74,9 +78,9 @@ def plan_page(
             is_blocked=shown.findings.blocked,
         ),
         class_rows=class_rows(shown.findings, origin.definition.guards),
-        report=shown.report.relative_to(visit.context.layout.reports).as_posix(),
+        report=shown.report.relative_to(sender.context.layout.reports).as_posix(),
         columns=columns_of(shown.changes, origin.definition),
-        pager=Pager.of(visit, number, CHANGES_A_PAGE, shown.matching, f"/plans/{plan_id}"),
+        pager=Pager.of(sender, number, CHANGES_A_PAGE, shown.matching, f"/plans/{plan_id}"),
         roles=[*ROLES, VANISHED] if shown.vanished else ROLES,
         search=search,
         is_searched=search != Search(),

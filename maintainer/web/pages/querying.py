@@ -9,7 +9,7 @@ from maintainer.errors import InputError, MaintainerError
 from maintainer.web.access import also_for
 from maintainer.web.failures import explained
 from maintainer.web.rendering import go_to, page
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.queries.answers import Answer
 
 router = APIRouter()
@@ -23,29 +23,29 @@ Typed = Annotated[dict[str, str], Depends(_typed)]
 
 
 @router.get("/query")
-def choose_base(visit: Visiting) -> Response:
+def choose_base(sender: CurrentSender) -> Response:
     """List the bases that can be asked."""
-    return page(visit, "query_index.html", bases=visit.workspace.status())
+    return page(sender, "query_index.html", bases=sender.workspace.status())
 
 
 @router.get("/bases/{name}/query")
-def query_form(visit: Visiting, name: str) -> Response:
+def query_form(sender: CurrentSender, name: str) -> Response:
     """Show an empty query."""
-    return _page(visit, name, {})
+    return _page(sender, name, {})
 
 
 @router.post("/bases/{name}/query")
 @also_for("auditor")
-def ask(visit: Visiting, name: str, typed: Typed) -> Response:
+def ask(sender: CurrentSender, name: str, typed: Typed) -> Response:
     """Show the answer below the query."""
-    return _answered(visit, name, typed, record=not visit.is_auditor)
+    return _answered(sender, name, typed, record=not sender.is_auditor)
 
 
 @router.post("/bases/{name}/confirm")
-def confirm_answer(visit: Visiting, name: str, typed: Typed) -> Response:
+def confirm_answer(sender: CurrentSender, name: str, typed: Typed) -> Response:
     """Retain the case with the solution that the form holds."""
     try:
-        done = visit.workspace.confirm(
+        done = sender.workspace.confirm(
             name,
             typed.get("ticket", ""),
             solution=typed.get("solution", ""),
@@ -54,23 +54,28 @@ def confirm_answer(visit: Visiting, name: str, typed: Typed) -> Response:
         )
     except MaintainerError as error:
         status, fault = explained(error)
-        return _answered(visit, name, typed, record=False, status=status, fault=fault)
+        return _answered(sender, name, typed, record=False, status=status, fault=fault)
     line = f"Case {done.id} is retained as {done.solution} ({done.verdict})."
-    visit.tell(line, f"The base is at revision {done.revision}.", *done.notes)
+    sender.tell(line, f"The base is at revision {done.revision}.", *done.notes)
     return go_to(f"/bases/{quote(name)}/query")
 
 
 def _answered(
-    visit: Visit, name: str, typed: dict[str, str], record: bool, status: int = 200, fault: str = ""
+    sender: Sender,
+    name: str,
+    typed: dict[str, str],
+    record: bool,
+    status: int = 200,
+    fault: str = "",
 ) -> Response:
     try:
         case = {column: text for column, text in _under("ask:", typed).items() if text.strip()}
         if not case:
             raise InputError("Fill in at least one value.")
-        answer = visit.workspace.query(name, case, record=record, **_options(typed))
+        answer = sender.workspace.query(name, case, record=record, **_options(typed))
     except MaintainerError as error:
-        return _page(visit, name, typed, None, *explained(error))
-    return _page(visit, name, typed, answer, status, fault)
+        return _page(sender, name, typed, None, *explained(error))
+    return _page(sender, name, typed, answer, status, fault)
 
 
 def _options(typed: dict[str, str]) -> dict[str, Any]:
@@ -90,7 +95,7 @@ def _under(prefix: str, typed: dict[str, str]) -> dict[str, str]:
 
 
 def _page(
-    visit: Visit,
+    sender: Sender,
     name: str,
     typed: dict[str, str],
     answer: Answer | None = None,
@@ -99,5 +104,5 @@ def _page(
 ) -> Response:
     from maintainer.workflow.queries.forms import form_of
 
-    form = form_of(visit.context, name)
-    return page(visit, "query.html", status, form=form, typed=typed, answer=answer, fault=fault)
+    form = form_of(sender.context, name)
+    return page(sender, "query.html", status, form=form, typed=typed, answer=answer, fault=fault)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from pydantic import BeforeValidator
 
 from maintainer.web.rendering import PageNumber, Pager, page
-from maintainer.web.site import Visiting
+from maintainer.web.site import CurrentSender
 from maintainer.workflow.record import browsing
 
 router = APIRouter()
@@ -23,24 +23,24 @@ _REPORT_POLICY = (
 
 
 @router.get("/reports")
-def reports(visit: Visiting, base: str = "", number: PageNumber = 1) -> Response:
+def reports(sender: CurrentSender, base: str = "", number: PageNumber = 1) -> Response:
     """List the reports, newest first."""
-    entries, total = browsing.reported(visit.context, base, (number - 1) * A_PAGE, A_PAGE)
-    bases = browsing.event_choices(visit.context)["base"]
-    pager = Pager.of(visit, number, A_PAGE, total)
-    return page(visit, "reports.html", entries=entries, pager=pager, bases=bases)
+    entries, total = browsing.reported(sender.context, base, (number - 1) * A_PAGE, A_PAGE)
+    bases = browsing.event_choices(sender.context)["base"]
+    pager = Pager.of(sender, number, A_PAGE, total)
+    return page(sender, "reports.html", entries=entries, pager=pager, bases=bases)
 
 
 @router.get("/reports/{path:path}")
-def report(visit: Visiting, path: str) -> Response:
+def report(sender: CurrentSender, path: str) -> Response:
     """Return a report's page, or a file beside it."""
-    content, kind = browsing.report_file(visit.context, path), _KINDS[PurePosixPath(path).suffix]
+    content, kind = browsing.report_file(sender.context, path), _KINDS[PurePosixPath(path).suffix]
     return Response(content, media_type=kind, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 @router.get("/audit")
 def trail(
-    visit: Visiting,
+    sender: CurrentSender,
     base: str = "",
     action: str = "",
     actor: str = "",
@@ -52,12 +52,12 @@ def trail(
 ) -> Response:
     """List the events that pass the filters, newest first."""
     only = browsing.EventFilter(base, action, actor, channel, text.strip(), since, until)
-    entries, total = browsing.events(visit.context, only, (number - 1) * A_PAGE, A_PAGE)
-    choices, pager = browsing.event_choices(visit.context), Pager.of(visit, number, A_PAGE, total)
-    return page(visit, "audit.html", entries=entries, pager=pager, only=only, choices=choices)
+    entries, total = browsing.events(sender.context, only, (number - 1) * A_PAGE, A_PAGE)
+    choices, pager = browsing.event_choices(sender.context), Pager.of(sender, number, A_PAGE, total)
+    return page(sender, "audit.html", entries=entries, pager=pager, only=only, choices=choices)
 
 
 @router.get("/audit/verify")
-def verify(visit: Visiting) -> Response:
+def verify(sender: CurrentSender) -> Response:
     """Check the trail against the cases, plans and reports. It writes nothing."""
-    return page(visit, "verify.html", found=visit.workspace.verify())
+    return page(sender, "verify.html", found=sender.workspace.verify())

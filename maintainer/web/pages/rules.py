@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from maintainer.errors import InputError, RefusedError
 from maintainer.web.failures import explained
 from maintainer.web.rendering import IDS_A_PAGE, PageNumber, Pager, go_to, page
-from maintainer.web.site import Visit, Visiting
+from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.rules.index import latest_versions
 from maintainer.workflow.rules.requests import Case
 from maintainer.workflow.rules.results import RuleChange
@@ -47,77 +47,77 @@ Sent = Annotated[Fields, Depends(_fields)]
 
 
 @router.get("/rules")
-def bases_with_rules(visit: Visiting) -> Response:
+def bases_with_rules(sender: CurrentSender) -> Response:
     """List the bases, each with the version of its rules."""
-    return page(visit, "rules_index.html", bases=latest_versions(visit.context))
+    return page(sender, "rules_index.html", bases=latest_versions(sender.context))
 
 
 @router.get("/bases/{name}/rules")
-def rules(visit: Visiting, name: str, version: int | None = None) -> Response:
+def rules(sender: CurrentSender, name: str, version: int | None = None) -> Response:
     """Show the rules, their history, and a form for matching a case."""
-    return _rules_page(visit, name, version)
+    return _rules_page(sender, name, version)
 
 
 @router.get("/bases/{name}/rules/cases")
 def covered_cases(
-    visit: Visiting, name: str, under: str, version: int | None = None, number: PageNumber = 1
+    sender: CurrentSender, name: str, under: str, version: int | None = None, number: PageNumber = 1
 ) -> Response:
     """List the cases that a rule or sub-rule covers."""
-    found = visit.workspace.rules(name, version=version, covered_by=under)
-    pager = Pager.of(visit, number, IDS_A_PAGE, len(found.covered or ()))
-    return page(visit, "rules_cases.html", found=found, under=under.strip().upper(), pager=pager)
+    found = sender.workspace.rules(name, version=version, covered_by=under)
+    pager = Pager.of(sender, number, IDS_A_PAGE, len(found.covered or ()))
+    return page(sender, "rules_cases.html", found=found, under=under.strip().upper(), pager=pager)
 
 
 @router.post("/bases/{name}/rules/match")
-def match(visit: Visiting, name: str, sent: Sent) -> Response:
+def match(sender: CurrentSender, name: str, sent: Sent) -> Response:
     """Match a case. It comes by POST, so that its values stay out of addresses."""
     try:
-        matched = visit.workspace.match_rules(name, _case(sent) or {})
+        matched = sender.workspace.match_rules(name, _case(sent) or {})
     except InputError as error:
-        return _rules_page(visit, name, None, *explained(error), sent)
-    return page(visit, "rules_match.html", matched=matched, sent=sent)
+        return _rules_page(sender, name, None, *explained(error), sent)
+    return page(sender, "rules_match.html", matched=matched, sent=sent)
 
 
 @router.post("/bases/{name}/rules/learn")
-def learn(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
+def learn(sender: CurrentSender, name: str, form: Submitted, sent: Sent) -> Response:
     """Learn the first rules, or preview learning again."""
-    return _offer(visit, name, form, sent, partial(visit.workspace.learn_rules, name))
+    return _offer(sender, name, form, sent, partial(sender.workspace.learn_rules, name))
 
 
 @router.post("/bases/{name}/rules/adapt")
-def adapt(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
+def adapt(sender: CurrentSender, name: str, form: Submitted, sent: Sent) -> Response:
     """Preview or accept one change."""
     change: dict[str, Any] = form.model_dump(
         include={"rule", "conclusion", "sub_rule", "threshold", "takes_missing"}
     )
     change |= {"case": _case(sent), "categories": form.categories if form.has_set else None}
-    return _offer(visit, name, form, sent, partial(visit.workspace.adapt_rules, name, **change))
+    return _offer(sender, name, form, sent, partial(sender.workspace.adapt_rules, name, **change))
 
 
 @router.post("/bases/{name}/rules/revert")
-def revert(visit: Visiting, name: str, form: Submitted, sent: Sent) -> Response:
+def revert(sender: CurrentSender, name: str, form: Submitted, sent: Sent) -> Response:
     """Preview or accept going back to a version."""
-    ask = partial(visit.workspace.revert_rules, name, form.version)
-    return _offer(visit, name, form, sent, ask)
+    ask = partial(sender.workspace.revert_rules, name, form.version)
+    return _offer(sender, name, form, sent, ask)
 
 
 def _offer(
-    visit: Visit, name: str, form: RuleForm, sent: Fields, ask: Callable[..., RuleChange]
+    sender: Sender, name: str, form: RuleForm, sent: Fields, ask: Callable[..., RuleChange]
 ) -> Response:
-    visit.context.base(name)
-    latest = latest_versions(visit.context)[name]
+    sender.context.base(name)
+    latest = latest_versions(sender.context)[name]
     if form.seen != (latest.number if latest else 0) and not form.accept:
         # The form's numbers may mean other rules by now.
         stale = "Someone has changed the rules meanwhile, so nothing was done. Here they are now."
-        return _rules_page(visit, name, None, 409, stale, sent)
+        return _rules_page(sender, name, None, 409, stale, sent)
     try:
         change = ask(accept=form.accept, reason=form.reason)
     except (InputError, RefusedError) as error:
-        return _rules_page(visit, name, None, *explained(error), sent)
+        return _rules_page(sender, name, None, *explained(error), sent)
     if change.status == "preview":
-        return page(visit, "rules_preview.html", change=change, sent=sent)
+        return page(sender, "rules_preview.html", change=change, sent=sent)
     done = f"Version {change.version} of the rules is now in force."
-    visit.tell(done if change.status == "accepted" else "There was nothing to change.")
+    sender.tell(done if change.status == "accepted" else "There was nothing to change.")
     return go_to(f"/bases/{quote(name)}/rules")
 
 
@@ -127,17 +127,17 @@ def _case(sent: Fields) -> Case | None:
 
 
 def _rules_page(
-    visit: Visit,
+    sender: Sender,
     name: str,
     version: int | None,
     status: int = 200,
     problem: str = "",
     sent: Fields | None = None,
 ) -> Response:
-    history, found = visit.workspace.rule_history(name), None
+    history, found = sender.workspace.rule_history(name), None
     try:
-        found = visit.workspace.rules(name, version=version) if history else None
+        found = sender.workspace.rules(name, version=version) if history else None
     except InputError as error:  # the page must still offer to learn them again
         problem = str(error)
     values = {"found": found, "history": history, "problem": problem, "typed": dict(sent or ())}
-    return page(visit, "rules.html", status, name=name, **values)
+    return page(sender, "rules.html", status, name=name, **values)
