@@ -55,8 +55,7 @@ class Design:
         tested = [partitions[0] == fold for fold in (0, 1)] if is_holdout else [groups >= 0]
         sizes = np.min([_groups_per_class(cases, groups, rows) for rows in tested], axis=0)
         measurable = (sizes >= settings.guards.measurable_size) & (count >= 2 * folds)
-        # Other reasoners learn from the case itself, so it cannot be put to them fairly.
-        recurrence = Recurrence.of(cases) if settings.reasoner.kind == "neighbours" else None
+        recurrence = Recurrence.of(cases, settings.seed)
         return cls(groups, partitions, folds, is_holdout, measurable, recurrence)
 
     def outer_tests(self) -> list[Test]:
@@ -74,7 +73,8 @@ class Design:
         return [(Split(outer.repeat, pair), sum(pair) - aside) for pair in pairs]
 
     def held_out(self, split: Split) -> Mask:
-        return np.isin(self.partitions[split.repeat], split.without)
+        """Return the cases that a training set lacks: its folds, and some that recur."""
+        return np.isin(self.partitions[split.repeat], split.without) | self.asked(split)
 
     def asked(self, split: Split) -> Mask:
         """Return the cases that a training set's tests ask. A holdout's inner set serves one."""
@@ -82,7 +82,7 @@ class Design:
         return np.asarray(np.any([self.new(t) | self.recurring(t) for t in tests], axis=0))
 
     def new(self, test: Test) -> Mask:
-        """Return the held-out cases that a test asks."""
+        """Return the fold that a test asks: problems that its training set has never met."""
         return np.asarray(self.partitions[test[0].repeat] == test[1])
 
     def recurring(self, test: Test) -> Mask:

@@ -63,8 +63,8 @@ class Pool:
             places = counts[test.asked]
             solved[:, test.asked[places]] += np.array([a.solved for a in test.answers])[:, places]
         if recurrence:
-            rows = np.append(rows, recurrence.seconds[times[recurrence.seconds] > 0])
-            _deny_gains(solved, recurrence.is_single)
+            rows = np.repeat(rows, recurrence.weights[rows])
+            _deny_gains(solved, recurrence.is_single & (recurrence.weights > 0))
         neighbours = [[a.neighbours_kept for a in test.answers[1:]] for test in self.tests]
         groups = self.design.groups[rows]
         scores = score(

@@ -56,12 +56,9 @@ class Answers(NamedTuple):
     errors: Floats | None = None  # of numeric solutions
 
     @classmethod
-    def of(
-        cls, exam: Exam, kept: Mask, marks: Marks | None = None, new: int | None = None
-    ) -> "Answers":
-        """Neighbours are watched for the first `new` problems, or for all."""
+    def of(cls, exam: Exam, kept: Mask, marks: Marks | None = None) -> "Answers":
         marks = exam.marks(kept) if marks is None else marks
-        staying = _staying(exam.graph.lists.rows[:new], kept)
+        staying = _staying(exam.graph.lists.rows, kept)
         return cls(marks.solved, staying, np.count_nonzero(kept) / len(kept), marks.errors)
 
 
@@ -82,21 +79,17 @@ class TrainingSet:
         asked: Mask | None = None,
         artificial: StayingArtificial | None = None,
     ) -> None:
-        """`asked` is the held-out cases unless given. Another is answered without itself."""
-        asked = held_out if asked is None else asked
+        """`asked` says which of the held-out cases are answered, if not all."""
         training = evidence.take(~held_out) if held_out.any() else evidence
-        self.rows, new = np.flatnonzero(~held_out), np.flatnonzero(asked & held_out)
-        self.asked, self._new = np.append(new, np.flatnonzero(asked & ~held_out)), len(new)
+        self.rows = np.flatnonzero(~held_out)
+        self.asked = np.flatnonzero(held_out if asked is None else asked)
         self.reasoner, self.floors = Reasoner(settings), floors
         solver = self.reasoner.fit(training.cases)
         self.hood = Neighbourhood(solver, training.symptoms, settings, training.uses)
         if artificial:
             solver = Reasoner(settings, solver.index.scaling).fit(artificial.after(solver.cases))
-        own_rows = np.searchsorted(self.rows, self.asked)
-        own_rows[: self._new] = NO_ROW
-        skip = own_rows if len(own_rows) > self._new else None
-        self.exam = solver.pose(evidence.cases.take(self.asked), self.hood.graph.depth, skip=skip)
-        self._skip, self._artificial = skip, artificial
+        self.exam = solver.pose(evidence.cases.take(self.asked), self.hood.graph.depth)
+        self._artificial = artificial
         self._protected, self._keeps_pivots = training.protected, keeps_pivots
         self._orders: dict[tuple[Step, ...], RemovalOrder] = {
             (): RemovalOrder.start(len(self.rows))
@@ -165,12 +158,9 @@ class TrainingSet:
         if self._artificial:
             served = np.append(kept, np.ones(len(cases) - len(kept), bool))
         if rescaled:
-            skip = self._skip
-            if skip is not None:
-                skip = np.where((skip != NO_ROW) & served[skip], served.cumsum()[skip] - 1, NO_ROW)
-            exam = self.reasoner.fit(cases.take(served)).pose(self.exam.problems, 1, skip=skip)
+            exam = self.reasoner.fit(cases.take(served)).pose(self.exam.problems, 1)
             marks = exam.marks(np.ones(served.sum(), bool))
-        answers = Answers.of(self.exam, served, marks, self._new)
+        answers = Answers.of(self.exam, served, marks)
         return answers._replace(kept_share=np.count_nonzero(kept) / len(kept))
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from maintainer.arrays import Mask
+from maintainer.errors import RefusedError
 from maintainer.evaluation import Scores
 from maintainer.evaluation.folds import Test
 from maintainer.plan.figures import GuardResult
@@ -32,9 +33,13 @@ class Measurement:
 
     @classmethod
     def unpack(cls, validation: Validation, packed: bytes) -> Self:
-        masks = list(np.load(io.BytesIO(packed)).values())
-        choosing = len(validation.design.inner_tests(None))
-        return cls(validation, masks[:choosing], masks[choosing:])
+        """Refuse what was packed under other folds, as by another version."""
+        masks, design = list(np.load(io.BytesIO(packed)).values()), validation.design
+        inner, outer = design.inner_tests(None), design.outer_tests()
+        sizes = [np.count_nonzero(~design.held_out(split)) for split, _ in inner + outer]
+        if sizes != [len(mask) for mask in masks]:
+            raise RefusedError("The plan was measured on other folds than today's. Scan again.")
+        return cls(validation, masks[: len(inner)], masks[len(inner) :])
 
     def widened(self, widen: Callable[[TrainingSet, Mask], Mask]) -> "Measurement":
         """Return the measurement of a plan that keeps more: `widen` says what, in each fold."""

@@ -69,12 +69,20 @@ class _KeptSet:
     settings: ScanSettings
 
     def on_newer(self) -> Scores:
-        """Put the newer cases to the kept older ones, and to all the older ones."""
+        """Put the newer cases to the kept older ones, and to all the older ones.
+
+        Where some recur, ask again and let their twins and their subjects' cases answer too.
+        """
         asked, older, groups = self.newer & self.is_real, ~self.newer, self.cases.groups
         solver = Reasoner(self.settings).fit(self.cases.take(older))
-        apart = (groups[asked], groups[older])
-        exam = solver.pose(self.cases.take(asked), WATCHED_NEIGHBOURS, apart=apart)
-        return _scores(exam, Answers.of(exam, self.kept[older]), groups[asked], self.settings)
+
+        def scored(apart: tuple[Ints, Ints] | None) -> Scores:
+            exam = solver.pose(self.cases.take(asked), WATCHED_NEIGHBOURS, apart=apart)
+            return _scores(exam, Answers.of(exam, self.kept[older]), groups[asked], self.settings)
+
+        recurs = np.isin(groups[asked], groups[older]).any()
+        as_new = scored((groups[asked], groups[older]))
+        return replace(as_new, with_recurring=scored(None)) if recurs else as_new
 
     def as_served(self) -> Scores:
         """Put every case to the rest of the kept ones, arrivals among them, and to all the rest.

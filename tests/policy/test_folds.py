@@ -37,6 +37,19 @@ def test_an_outer_fold_takes_no_part_in_its_own_choice():
             assert set(inner.without) == {fold, tested}
 
 
+def test_a_recurring_case_is_asked_without_itself_and_counts_for_its_group():
+    cases = replace(mixed(300, messy=False), subjects=np.arange(300) // 6)
+
+    design = Design.draw(cases, ScanSettings())
+
+    assert (np.bincount(design.groups, design.recurrence.weights) == 6).all()
+    for test in design.inner_tests(None) + design.inner_tests(design.outer_tests()[0][0]):
+        asked, trained = design.recurring(test), ~design.held_out(test[0])
+        assert asked.any()
+        assert not (asked & trained).any()
+        assert np.isin(design.groups[asked], design.groups[trained]).all()
+
+
 def test_a_large_base_has_one_holdout_and_cannot_measure_what_is_rare_in_it():
     cases = cases_of(range(60_000), "a" * 59_970 + "b" * 30)
 

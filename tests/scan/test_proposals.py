@@ -6,13 +6,14 @@ from small_bases import cases_of, committed, kept_by, mixed, on_a_line, propose,
 
 from maintainer import scan
 from maintainer.cases import UNLABELLED, Evidence, Uses
-from maintainer.errors import SettingsError
+from maintainer.errors import RefusedError, SettingsError
 from maintainer.policy.catalogue import load_catalogue
+from maintainer.reasoning import Reasoner
 
 
 @pytest.fixture(scope="module")
 def evidence():
-    return Evidence.fresh(mixed(450))
+    return Evidence.fresh(mixed(450, seed=1))
 
 
 @pytest.fixture(scope="module")
@@ -172,6 +173,13 @@ def test_a_veto_keeps_the_case_measures_again_and_adds_no_removal(evidence, prop
     assert amended.findings.headline != proposal.findings.headline
 
 
+def test_a_veto_refuses_a_plan_that_was_measured_on_other_folds(evidence, proposal):
+    settings = settings_of(evaluation={"folds": 4})
+
+    with pytest.raises(RefusedError, match="Scan again"):
+        scan.amend(evidence, settings, proposal, proposal.changes.cases[:1])
+
+
 def test_a_veto_never_unblocks_a_plan(evidence):
     losses = ("accuracy", "balanced_accuracy", "significant_recall")
     guards = {"min_neighbours_kept": 0.6} | {f"{name}_loss": 5 for name in losses}
@@ -286,6 +294,48 @@ def test_a_policy_that_forgets_recurring_problems_is_blocked_by_them_alone():
     assert once.selection.accuracy.gain > 0
     assert all("recurring problems" in detail for detail in failed[0])
     assert failed[0][0] == failed[1][0]
+
+
+def answered(cases, kept, queries):
+    return Reasoner(settings_of()).fit(cases).solve(queries, among=kept).labels
+
+
+def test_a_problem_that_was_met_only_once_is_still_answered_when_it_comes_again():
+    rng = np.random.default_rng(0)
+    grades = rng.integers(4, size=(1600, 8))
+    labels = (grades[:, :3].sum(axis=1) > 4) ^ (rng.random(1600) < 0.15)
+    stored = rng.integers(1600, size=800)
+    cases = cases_of(grades[stored], labels[stored].astype(str))
+
+    kept = kept_by(propose(cases, policy="margin"), Evidence.fresh(cases))
+
+    assert not kept.all()
+    assert (answered(cases, kept, cases.values) == cases.labels).mean() > 0.97
+
+
+def test_a_patient_who_comes_back_is_still_answered():
+    rng = np.random.default_rng(0)
+    patients, subjects = rng.normal(size=(150, 5)), np.arange(600) % 150
+    labels = (patients[:, 0] > 0) ^ (rng.random(150) < 0.15)
+    visits, next_visits = patients[subjects] + 0.08 * rng.normal(size=(2, 600, 5))
+    cases = cases_of(visits, labels[subjects].astype(str), subjects=subjects)
+
+    kept = kept_by(propose(cases, policy="margin"), Evidence.fresh(cases))
+
+    assert (answered(cases, kept, next_visits) == cases.labels).mean() > 0.98
+
+
+def test_a_kept_set_fails_on_newer_cases_that_repeat_those_it_gave_up():
+    cases = recurring_problems()
+    rows = np.arange(len(cases))
+    newer = (rows >= 200) & (rows % 3 != 2)
+
+    standing = scan.score_standing(
+        Evidence.fresh(cases), settings_of(), newer | (rows < 200), newer
+    )
+
+    assert standing.comparison.accuracy.gain == 0
+    assert not standing.passed_on_newer
 
 
 def beside_artificial_cases():
