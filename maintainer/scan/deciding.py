@@ -20,6 +20,7 @@ from maintainer.policy.validation import Progress, Validation
 from maintainer.scan.artificial import staying
 from maintainer.scan.inputs import labelled
 from maintainer.scan.measuring import Measurement
+from maintainer.scan.standing import served_failures
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +54,27 @@ def decide(
         stays = evidence.active.any() and not evidence.counted.any()  # no real case to go by
         return Reduction(validation, WHOLE, evidence.active | (not stays), [])
     choice = choose_nested(validation, screened(validation, lineup), progress)
-    reduction = _measured(validation, choice.ranking, choice.chosen, choice.outer_kept)
+    reduction = _measured(base, validation, choice.ranking, choice.chosen, choice.outer_kept)
     is_standing = np.array_equal(reduction.kept, evidence.active) and not evidence.active.all()
     if is_standing and not reduction.passes and lineup.objective.kind != "budget":
         # The standing base is chosen again but fails, and nothing smaller passes: restore.
         whole = [np.ones_like(kept) for kept in choice.outer_kept]
-        return _measured(validation, choice.ranking, WHOLE, whole)
+        return _measured(base, validation, choice.ranking, WHOLE, whole)
     return reduction
 
 
 def _measured(
-    validation: Validation, ranking: Ranking, chosen: Candidate, outer_kept: list[Mask]
+    base: Evidence, validation: Validation, ranking: Ranking, chosen: Candidate, outer: list[Mask]
 ) -> Reduction:
     choosing = [validation.training_set(split).kept(chosen) for split, _ in ranking.tests]
     spared = _spared_by_cap(validation, chosen)
-    measurement = Measurement(validation, choosing, outer_kept).widened(
+    measurement = Measurement(validation, choosing, outer).widened(
         lambda training, kept: kept | spared[training.rows]
     )
     kept = validation.training_set(None).kept(chosen) | spared
     guards = measurement.verdicts() + budget_verdicts(ranking.lineup.objective, kept)
+    if all(guard.passed for guard in guards):
+        guards += served_failures(base, validation, kept)
     return Reduction(validation, chosen, kept, guards, ranking, measurement)
 
 

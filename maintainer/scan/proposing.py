@@ -19,7 +19,6 @@ from maintainer.scan.competitors import alternatives, competitors
 from maintainer.scan.deciding import Reduction, decide
 from maintainer.scan.effects import effects
 from maintainer.scan.notes import notes_on
-from maintainer.scan.standing import served_failures
 from maintainer.scan.surveying import survey_of
 
 UNMEASURED = dict.fromkeys(["headline", "selection", "rescaled", "newest"])
@@ -42,9 +41,6 @@ def propose(
     reasons = training.removal_order(chosen.steps).reasons
     changes = list_changes(training.hood, validation.evidence.active, kept, reasons)
     changes = with_artificial(changes, evidence, validation, kept)
-    guards = reduction.guards
-    if reduction.passes:
-        guards = guards + served_failures(evidence, validation, kept)
     findings = Findings(
         requested_policy=settings.policy,
         policy=chosen.policy,
@@ -52,8 +48,8 @@ def propose(
         objective=settings.objective,
         protected=int(evidence.protected.sum()),
         vetoed=0,
-        blocked=not all(guard.passed for guard in guards),
-        guards=guards,
+        blocked=not reduction.passes,
+        guards=reduction.guards,
         range_holders=int(training.kept(chosen)[training.removed(chosen)].sum()),
         competitors=competitors(ranking, chosen) if ranking else [],
         alternatives=alternatives(ranking, chosen) if ranking else [],

@@ -254,6 +254,18 @@ def test_an_overridden_base_that_still_fails_is_offered_back_whole(evidence):
     assert (again.policy, again.after, again.blocked) == ("never-pruned", 450, False)
 
 
+def test_a_standing_base_that_is_chosen_again_but_fails_as_served_is_offered_back_whole():
+    evidence = Evidence.fresh(mixed(120, seed=105, gap=2.5, messy=False))
+    given = {"policy": "margin", "headroom": 0}
+    overridden = propose(evidence, **given)
+
+    again = propose(committed(overridden, evidence), **given).findings
+
+    assert {g.guard for g in overridden.findings.guards if not g.passed} == {"served"}
+    assert not scan.decide(evidence, settings_of(**given), load_catalogue()).passes
+    assert (again.policy, again.after, again.blocked) == ("never-pruned", 120, False)
+
+
 def test_artificial_cases_are_no_evidence_and_go_once_their_class_has_enough_real_ones():
     cases = on_a_line(
         "a" * 30 + "b" * 30 + "r" + "aabr", [*range(30), *range(40, 70), 90, 5, 50, 55, 91]
