@@ -29,18 +29,13 @@ class Exam:
     """The problems' nearest cases are found once, and serve every subset."""
 
     def __init__(
-        self,
-        solver: "Solver",
-        problems: Cases,
-        depth: int,
-        apart: tuple[Ints, Ints] | None,
-        skip: Ints | None,
+        self, solver: "Solver", problems: Cases, depth: int, apart: tuple[Ints, Ints] | None
     ) -> None:
         self.solver, self.problems = solver, problems
         if solver.bayes and solver.adapter and depth > solver.k:
             # The donors of a few classes lie deep in the lists.
             depth = max(depth, min(len(solver.cases), DEEP_ENTRIES // max(len(problems), 1)))
-        graphs = [Graph(own, problems.values, depth, skip, apart=apart) for own in solver.indexes]
+        graphs = [Graph(own, problems.values, depth, apart=apart) for own in solver.indexes]
         self.graph, self._retrieval = graphs[0], CachedRetrieval(solver.cases, graphs)
 
     def solve(self, among: Mask) -> Conclusions:

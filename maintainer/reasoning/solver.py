@@ -154,14 +154,12 @@ class Solver:
         depth: int = CACHED_NEIGHBOURS,
         *,
         apart: tuple[Ints, Ints] | None = None,
-        skip: Ints | None = None,
     ) -> Exam:
         """Prepare to score the solver, on any subset of its cases, against held-out problems.
 
         `apart` gives the problems' groups and the cases': none is answered from its own group.
-        `skip` gives each problem's own row among the cases, or NO_ROW.
         """
-        return Exam(self, problems, max(depth, self.k), apart, skip)
+        return Exam(self, problems, max(depth, self.k), apart)
 
     def _classify(
         self, queries: Floats, among: Mask | None, k: int, retrieval: Retrieval

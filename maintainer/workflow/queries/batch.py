@@ -16,7 +16,7 @@ from maintainer.similarity import NO_ROW, Neighbours
 from maintainer.workflow.queries.answers import SHOWN, QueryOptions
 from maintainer.workflow.queries.parsing import ParsedQueries
 from maintainer.workflow.queries.served import Served
-from maintainer.workflow.queries.ties import Decision, shared_vote
+from maintainer.workflow.queries.ties import ChosenClass, shared_vote
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -29,7 +29,7 @@ class QueryBatch:
     queries: ParsedQueries
     options: QueryOptions
     allowed: Mask | None  # the loaded rows that the filters leave, if there are filters
-    _shared_votes: dict[bytes, Decision] = field(default_factory=dict)
+    _shared_votes: dict[bytes, ChosenClass] = field(default_factory=dict)
 
     @property
     def listed(self) -> int:
@@ -72,13 +72,13 @@ class QueryBatch:
         listed = max(self.listed, self.solver.k + 1)  # one more than vote, to see ties
         return self.solver.solve(self.queries.values, among=self._among, listed=listed)
 
-    def decision(self, query: int) -> Decision:
+    def decision(self, query: int) -> ChosenClass:
         """Return a query's class. Ids break the ties of whole queries only, as they do in scans."""
         found, solver, rival = self.found, self.solver, self._rivals[query]
         is_partial = self.mostly_missing[query] or not self.queries.asked.all()
         if rival == UNLABELLED or not (solver.is_by_vote and is_partial):
             voters = solver.k if solver.is_by_vote else 0
-            return Decision(found.labels[query], found.support[query], rival, voters)
+            return ChosenClass(found.labels[query], found.support[query], rival, voters)
         values = self.queries.values[query]
         if (key := values.tobytes()) not in self._shared_votes:
             self._shared_votes[key] = shared_vote(solver, values, self._among)

@@ -13,7 +13,7 @@ from maintainer.similarity import NO_ROW, Neighbours
 _WIDENING = 16  # how many times more cases each search looks for than the one before
 
 
-class Decision(NamedTuple):
+class ChosenClass(NamedTuple):
     """The class for one query."""
 
     label: int
@@ -22,7 +22,7 @@ class Decision(NamedTuple):
     voters: int  # how many of the nearest cases voted
 
 
-def shared_vote(solver: Solver, query: Floats, among: Mask | None) -> Decision:
+def shared_vote(solver: Solver, query: Floats, among: Mask | None) -> ChosenClass:
     """Vote as if ids had no order: the cases that tie for the last of the `k` places share them."""
     near = _up_to_ties(solver, query, among)
     first = Neighbours(near.rows[:, : solver.k], near.distances[:, : solver.k])
@@ -36,7 +36,7 @@ def shared_vote(solver: Solver, query: Floats, among: Mask | None) -> Decision:
     is_leading = support[labels] >= support.max() - TIE
     leading = labels[is_leading & (distances == distances[is_leading].min())]  # the nearest wins
     rivals = np.append(leading[leading != leading[0]], UNLABELLED)
-    return Decision(int(leading[0]), support, int(rivals[0]), int(np.count_nonzero(weights)))
+    return ChosenClass(int(leading[0]), support, int(rivals[0]), int(np.count_nonzero(weights)))
 
 
 def _up_to_ties(solver: Solver, query: Floats, among: Mask | None) -> Neighbours:
