@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maintainer.arrays import Mask
 from maintainer.cases import Feature
 from maintainer.config.measure import Similarity
 from maintainer.errors import LISTED_CHOICES, SettingsError, list_faults, unknown
@@ -46,6 +47,12 @@ def _refuse(faults: list[str]) -> None:
         raise SettingsError(list_faults("Fix the measure", [f"similarity.{f}" for f in faults]))
 
 
+def has_weight(settings: Similarity, features: Sequence[Feature]) -> Mask:
+    """Return which features count in the distance. A text does only if it is given a weight."""
+    weights = by_column(settings.weights, features)
+    return np.array([weights.get(j, not one.is_text) for j, one in enumerate(features)], bool)
+
+
 def _mentions(settings: Similarity) -> Iterator[_Mention]:
     for name in settings.weights:
         yield _Mention("weights", name, ("number", "category", "text"))
@@ -74,8 +81,7 @@ def _feature_faults(settings: Similarity, features: Sequence[Feature]) -> Iterat
         elif (setting, column) in seen:
             yield f"{setting}: {features[column].name!r} is named twice."
         seen.add((setting, column))
-    weights = by_column(settings.weights, features)
-    if not any(weights.get(j, not feature.is_text) for j, feature in enumerate(features)):
+    if not has_weight(settings, features).any():
         yield "weights: no feature has any weight, so cases cannot be compared."
 
 

@@ -14,6 +14,7 @@ from maintainer.errors import InputError
 from maintainer.workflow.queries.parsing import QueryParser
 
 TYPED = 'label = "dx"\nid = "id"\ncolumns = {age = "number", sex = "category", seen = "date"}\n'
+LINE = 'label = "dx"\npolicy = "margin"\ncolumns = {x = "number", y = "number"}'
 RULED = 'label = "dx"\ncolumns = {x = "number", y = "number"}\nreasoner = {kind = "rules"}\n'
 FEW = [
     dict(zip(["id", "age", "sex", "seen", "dx"], row.split(","), strict=True))
@@ -174,6 +175,25 @@ def test_a_revert_serves_the_cases_as_measured_by_the_commit_that_chose_them(sca
     scanned.revert("clinic", first)
 
     assert "chosen under other settings" in scanned.query("clinic", {"temp": 37}).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("case", "where"), [({"x": 12}, ()), ({"x": 12, "y": 0}, ["x above 10", "x below 15"])]
+)
+def test_retired_cases_answer_the_partial_and_filtered_queries_that_no_plan_was_measured_on(
+    base, case, where
+):
+    workspace = base([{"x": n, "y": n % 3, "dx": "ab"[n >= 30]} for n in range(60)], LINE)
+    workspace.approve(workspace.scan()[0].plan)
+
+    whole, narrowed = (
+        workspace.query("b", {"x": 12, "y": 0}),
+        workspace.query("b", case, where=where),
+    )
+
+    assert not any(one.retired for one in whole.neighbours)
+    assert (narrowed.neighbours[0].distance, narrowed.neighbours[0].retired) == (0, True)
+    assert "retired cases answer too" in narrowed.notes[-1]
 
 
 def test_doses_come_from_the_changes_that_turned_out_well(diary):

@@ -55,16 +55,26 @@ class QueryBatch:
         return np.asarray(2 * self.recognised.sum(axis=1) < len(self.queries.asked))
 
     @lazy
+    def is_narrowed(self) -> bool:
+        """Whether features or cases are left out, so that no scan measured a plan for it."""
+        is_filtered = bool(self.options.where) or self.options.subjects == "same"
+        return is_filtered or not self.queries.asked[self.served.weighted].all()
+
+    @lazy
+    def searches_retired(self) -> bool:
+        return self.options.retired or self.served.is_unmeasured or self.is_narrowed
+
+    @lazy
     def searchable(self) -> Mask | None:
         """The loaded rows that may answer, or None for all."""
-        if self.options.retired or self.served.is_unmeasured:
+        if self.searches_retired:
             return self.allowed
         active = self.served.loaded.active
         return active if self.allowed is None else active & self.allowed
 
     @lazy
     def solver(self) -> Solver:
-        solver = self.served.whole if self.options.retired else self.served.active
+        solver = self.served.whole if self.searches_retired else self.served.active
         return solver.for_queries(self.queries.asked, self.queries.texts)
 
     @lazy

@@ -169,6 +169,8 @@ def _coverage(batch: QueryBatch, query: int) -> Iterator[Doubt]:
     if not asked.all():
         compared = f"Compared on {asked.sum()} of {len(asked)} features"
         yield Doubt(f"{compared}. The measured accuracy holds only for whole queries.")
+    if batch.is_narrowed and batch.served.active is not batch.served.whole:
+        yield Doubt("Plans are measured on whole, unfiltered queries, so retired cases answer too.")
 
 
 def _looks_like_another_unit(value: float, low: float, high: float) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sqlmodel import col, select
 
-from maintainer.arrays import Floats, Ints
+from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
 from maintainer.errors import InputError, SettingsError
 from maintainer.formats.naming import respelled
@@ -17,6 +17,7 @@ from maintainer.lazy import lazy
 from maintainer.reasoning import Reasoner, Solver
 from maintainer.reasoning.adapting import Adapter
 from maintainer.similarity import Index, measure_of
+from maintainer.similarity.checking import has_weight
 from maintainer.similarity.terms import own_scaling
 from maintainer.store import records
 from maintainer.store.tables import Plan, Revision, Run, StoredDefinition
@@ -70,6 +71,11 @@ class Served:
     def is_unmeasured(self) -> bool:
         """Whether the active cases were chosen under other settings, so that all cases answer."""
         return _UNMEASURED in self.notes
+
+    @lazy
+    def weighted(self) -> Mask:
+        """Which features count in the distance."""
+        return has_weight(self.loaded.definition.similarity, self.whole.cases.features)
 
     @lazy
     def value_ranges(self) -> tuple[Floats, Floats]:
@@ -214,6 +220,7 @@ def _extended(context: Context, root: Served, head: Head) -> Served | None:
         )
         for solver in (root.whole, root.active)
     )
+    active = whole if root.active is root.whole else active
     grew_little = len(new) <= _RECALIBRATE_SHARE * len(old)
     calibration = root.calibration if grew_little else Calibration(whole, definition)
     return Served(head, root.notes, loaded, root.parser, whole, active, calibration, root=root)
