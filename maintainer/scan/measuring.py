@@ -61,12 +61,16 @@ class Measurement:
         return self._scores(self.validation.design.outer_tests(), self.outer, only=only)
 
     def verdicts(self) -> list[GuardResult]:
-        judge = self.validation.judge
-        second_opinion = [
-            GuardResult(guard="headline", passed=v.passed, detail=f"Independent test: {v.detail}")
-            for v in judge.clear_verdicts(self.headline(), with_recalls=False)
+        """Judge the tests that chose, and then the headline: of all cases, and of the newest."""
+        judge, newest = self.validation.judge, self._newest()
+        opinions = {"Independent test": self.headline()}
+        if newest.any():
+            opinions["Newest cases"] = self.headline(newest)
+        return judge.verdicts(self.selection(), 0) + [
+            GuardResult(guard="headline", passed=one.passed, detail=f"{name}: {one.detail}")
+            for name, scores in opinions.items()
+            for one in judge.clear_verdicts(scores, with_recalls=False)
         ]
-        return judge.verdicts(self.selection(), 0) + second_opinion
 
     def figures(self) -> dict[str, Any]:
         """Return the held-out fields of `Findings`."""

@@ -308,6 +308,22 @@ def test_a_policy_that_forgets_recurring_problems_is_blocked_by_them_alone():
     assert failed[0][0] == failed[1][0]
 
 
+def test_a_plan_that_suits_the_old_cases_and_fails_the_newest_is_blocked():
+    """Simulated: old labels are noisy around one border; new cases fill scattered pockets."""
+    rng = np.random.default_rng(0)
+    old = rng.random(900) * 100
+    new = np.repeat(np.arange(105, 205, 2), 2) + np.tile([0, 0.1], 50)
+    labels = np.r_[(old > 50) ^ (rng.random(900) < 0.25), np.arange(100) // 2 % 2]
+    cases = on_a_line(labels.astype(str), np.r_[old, new])
+    drifted = replace(Evidence.fresh(cases), arrived=1 + (np.arange(1000) >= 900))
+
+    at_once, in_turn = (propose(one, policy="enn").findings for one in (cases, drifted))
+
+    assert not at_once.blocked
+    assert in_turn.blocked
+    assert all(g.detail.startswith("Newest cases") for g in in_turn.guards if not g.passed)
+
+
 def answered(cases, kept, queries):
     return Reasoner(settings_of()).fit(cases).solve(queries, among=kept).labels
 
