@@ -66,15 +66,20 @@ def hindsight(peers: dict[str, dict[str, float]]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sets", nargs="+", help="by default, those that peers.json scores")
+    parser.add_argument(
+        "--sets", nargs="+", help="by default, those that peers.json scores, or all"
+    )
     parser.add_argument("--policy", default="auto")
     parser.add_argument("--headroom", type=float, default=0, help="a scan leaves 0.04")
     parser.add_argument("--shuffle", type=int, metavar="SEED")
     options = parser.parse_args()
     warnings.simplefilter("ignore", BlockedPlanWarning)
-    peers = json.loads((options.data / "peers.json").read_text())
+    scored = options.data / "peers.json"
+    peers = json.loads(scored.read_text()) if scored.exists() else {}
     rows, selector = {}, CaseSelector(options.policy, headroom=options.headroom)
-    for name in options.sets or [name for name in sizes(options.data) if name in peers]:
+    for name in options.sets or [
+        name for name in sizes(options.data) if name in peers or not peers
+    ]:
         features, labels = load(options.data, name, ROWS if options.shuffle is None else None)
         if options.shuffle is not None:
             labels = labels.sample(min(ROWS, len(labels)), random_state=options.shuffle)
@@ -83,7 +88,8 @@ def main() -> None:
     table = pd.DataFrame(rows).T.astype(float)
     table.loc["mean"] = mean = table.mean()
     print(table.round(2).to_string())
-    print(f"Keeps {mean['kept'] / mean['hindsight']:.2f} of hindsight.")
+    if peers:
+        print(f"Keeps {mean['kept'] / mean['hindsight']:.2f} of hindsight.")
 
 
 if __name__ == "__main__":
