@@ -3,7 +3,8 @@
     python benchmarks/scanning.py DATA [--bases magic shuttle 100000 1000000]
 
 A number stands for a simulated base of that many cases. After the first scan its plan is approved,
-and `scan --if-due` runs on the base unchanged and then with 1% new cases.
+and `scan --if-due` runs on the base unchanged and then with 1% new cases. Those are rows that the
+import held back: copies of stored cases would count as recurring problems, and call for a new plan.
 """
 
 import argparse
@@ -16,11 +17,12 @@ from suite import load
 from timing import command
 
 
-def table_of(data: Path, base: str) -> pd.DataFrame:
+def older_and_newer(data: Path, base: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     if base.isdigit():
-        return simulated(int(base))
+        return simulated(int(base)), simulated(int(base) // 100, seed=1)
     features, labels = load(data, base)
-    return features.assign(**{"class": labels})
+    table, count = features.assign(**{"class": labels}), len(labels) // 101
+    return table.iloc[:-count], table.iloc[-count:]
 
 
 def measure(table: pd.DataFrame, newer: pd.DataFrame, folder: Path) -> dict[str, object]:
@@ -55,9 +57,7 @@ def main() -> None:
     parser.add_argument("--bases", nargs="+", default=["magic", "shuttle", "100000", "1000000"])
     options = parser.parse_args()
     for base in options.bases:
-        table = table_of(options.data, base)
-        count = len(table) // 100
-        newer = simulated(count, seed=1) if base.isdigit() else table.sample(count, random_state=0)
+        table, newer = older_and_newer(options.data, base)
         with tempfile.TemporaryDirectory() as folder:
             row = pd.DataFrame([measure(table, newer, Path(folder))], [base])
         print(row.round(2).to_string(), flush=True)
