@@ -27,9 +27,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     app = FastAPI(
         title="casebase-maintainer",
         version=version("casebase-maintainer"),
-        openapi_url="/api/openapi.json",
-        docs_url=None,  # these two pages load scripts from other sites
-        redoc_url=None,
+        openapi_url=None,  # FastAPI's pages load scripts from other sites; the API has the route
         redirect_slashes=False,
         dependencies=[Depends(authorize)],
         lifespan=lifespan,

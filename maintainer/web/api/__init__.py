@@ -6,7 +6,7 @@ from fastapi import Depends
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
-from maintainer.web.api import bases, plans, querying, rules, scans
+from maintainer.web.api import bases, description, plans, querying, rules, scans
 
 
 class Failure(BaseModel):
@@ -15,7 +15,7 @@ class Failure(BaseModel):
     detail: str
 
 
-ROUTERS = [part.router for part in (bases, scans, plans, querying, rules)]
+ROUTERS = [part.router for part in (bases, scans, plans, querying, rules, description)]
 BEARER = Depends(HTTPBearer(auto_error=False))  # for the description: the gate does the checking
 FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request was refused, and nothing was changed."}
