@@ -35,6 +35,7 @@ class Publication(Table, table=True):
     """What a base last published, and why a later attempt failed.
 
     A copy of the store keeps the target but no revision: the original published there.
+    Revision 0 marks a file that is claimed, and not yet written.
     """
 
     __tablename__ = "publications"

@@ -82,7 +82,7 @@ def _publish(context: Context, base: Base, target: Target, take_over: bool) -> P
         _replace_table(context, base, revision, target, target.table)
     elif isinstance(place, Path):
         if last is None or last.target != name:
-            _require_free(place.resolve())
+            _claim(context, base, name, place.resolve())
         _replace_file(context, base, revision, place.resolve())
     with context.writing() as writer:
         done = Publication(base_id=base.id, target=name, revision=revision.number, at=writer.now)
@@ -91,8 +91,11 @@ def _publish(context: Context, base: Base, target: Target, take_over: bool) -> P
     return Published(base.name, "published", revision.number)
 
 
-def _require_free(file: Path) -> None:
-    """Refuse a first publish that would replace someone else's file."""
+def _claim(context: Context, base: Base, name: str, file: Path) -> None:
+    """Make a file the base's own before its first publish, unless it is someone else's.
+
+    A kill may leave the old cases beside the new scaling, which would pass for an edited export.
+    """
     from maintainer.workflow.exchange.overwriting import is_export, may_replace
 
     if not may_replace(file, is_export):
@@ -100,6 +103,9 @@ def _require_free(file: Path) -> None:
             f"The target {file} exists and was not published from this base, so it is left alone. "
             "Move it away or empty it, or name another."
         )
+    if file.exists():
+        with context.writing() as writer:
+            writer.session.merge(Publication(base_id=base.id, target=name, revision=0))
 
 
 def _replace_file(context: Context, base: Base, revision: Revision, file: Path) -> None:
@@ -151,7 +157,7 @@ def _record_failure(context: Context, base: Base, error: Exception) -> Published
             last.error = cause
             writer.session.add(last)
             writer.log("publish", base.name, cause, status="failed")
-    return Published(base.name, "failed", last.revision, cause, full_message(error))
+    return Published(base.name, "failed", last.revision or None, cause, full_message(error))
 
 
 def _safely_worded(error: Exception) -> str:
