@@ -2,6 +2,7 @@ import os
 import re
 import zipfile
 
+import pyarrow.parquet as pq
 import pytest
 from clinic import edit_definition, events, exported, patients, read_cases, write_cases
 
@@ -131,7 +132,9 @@ def test_an_export_that_was_edited_since_is_left_alone(imported, tmp_path):
     ):
         for name in old.namelist():
             new.writestr(name, re.sub(rb"(:modified [^>]*>)\d+", rb"\g<1>2999", old.read(name)))
+    parquet = imported.export("clinic", tmp_path / "out.parquet").file
+    pq.write_table(pq.read_table(parquet).slice(1), parquet)
 
-    for file in (*texts, saved):
+    for file in (*texts, saved, parquet):
         with pytest.raises(InputError, match="left alone"):
             imported.export("clinic", file)

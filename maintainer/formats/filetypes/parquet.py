@@ -1,5 +1,6 @@
 """Reading and writing Parquet."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -7,16 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pyarrow.csv import write_csv
 
 from maintainer.config import Reading
 from maintainer.errors import InputError
 from maintainer.formats.cells.columns import TEXT, as_text
-from maintainer.formats.filetypes.export import SCALING, Export
+from maintainer.formats.filetypes.export import DIGEST, SCALING, Export
 from maintainer.formats.limits import check_shape, check_unpacked, first_long_cell, long_cell
 from maintainer.formats.rows.header import check_names
 from maintainer.formats.table import CaseFile, Notation
 
 _WHOLE = b"maintainer.whole"  # set on a column of floats that was typed as 37.0, not as 37
+_CELLS = f"maintainer.{DIGEST}".encode()
 
 
 def read_parquet(path: Path, _: Reading) -> CaseFile:
@@ -54,9 +57,23 @@ def write_parquet(path: Path, export: Export) -> None:
     """Write each column with a type that gives its cells back exactly, or else as text."""
     cells = export.cells(native=True)
     typed = [_typed(export, name, as_text(cells[name])) for name in cells.column_names]
-    metadata = {SCALING: json.dumps(export.scaling)} if export.scaling is not None else None
-    schema = pa.schema([field for field, _ in typed], metadata)
-    pq.write_table(pa.table([column for _, column in typed], schema=schema), path)
+    table = pa.table([column for _, column in typed], schema=pa.schema([field for field, _ in typed]))
+    if export.scaling is not None:
+        about = {SCALING: json.dumps(export.scaling), _CELLS: _digest(table)}
+        table = table.replace_schema_metadata(about)
+    pq.write_table(table, path)
+
+
+def is_as_written(path: Path) -> bool:
+    """Tell an export whose cells nobody has changed. Arrow keeps metadata through an edit."""
+    written = (pq.read_schema(path).metadata or {}).get(_CELLS)
+    return written is not None and written == _digest(pq.ParquetFile(path).read())
+
+
+def _digest(table: pa.Table) -> bytes:
+    text = pa.BufferOutputStream()
+    write_csv(table, text)
+    return hashlib.new(DIGEST, text.getvalue()).hexdigest().encode()
 
 
 def _loaded(stream: object, name: str) -> pa.Table:

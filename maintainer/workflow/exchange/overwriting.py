@@ -13,6 +13,7 @@ from maintainer import formats
 from maintainer.errors import InputError
 from maintainer.formats.filetypes.arff_writer import digest_line
 from maintainer.formats.filetypes.export import DIGEST, SCALING
+lazy from maintainer.formats.filetypes.parquet import is_as_written
 
 _COPYING_SECONDS = 5  # a folder's files are copied in any order; nobody edits one so soon
 
@@ -59,12 +60,6 @@ def _matches_first_line(file: Path) -> bool:
         return first == digest_line(hashlib.file_digest(opened, DIGEST).hexdigest())
 
 
-def _parquet_holds_scaling(file: Path) -> bool:
-    import pyarrow.parquet as pq
-
-    return SCALING.encode() in (pq.read_schema(file).metadata or {})
-
-
 def _workbook_holds_scaling(file: Path) -> bool:
     """A workbook that someone has saved since keeps the sheet, but has a later date of change."""
     with zipfile.ZipFile(file) as parts:
@@ -74,6 +69,6 @@ def _workbook_holds_scaling(file: Path) -> bool:
 
 _CHECKS = {
     ".arff": _matches_first_line,
-    ".parquet": _parquet_holds_scaling,
+    ".parquet": is_as_written,
     ".xlsx": _workbook_holds_scaling,
 }
