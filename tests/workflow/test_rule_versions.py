@@ -158,7 +158,8 @@ def test_a_set_takes_an_unseen_category_from_a_case_and_forgets_an_erased_one(em
     assert "bath" in empty.adapt_rules("own", case={"town": "Bath"}, **request).changes[0]
     accepted(empty.adapt_rules, "own", case={"town": "Bath"}, conclusion="b")
     edit_definition(empty, "own", reasoner={"kind": "rules"})
-    assert [empty.query("own", {"town": t}).solution for t in ("BATH", "Ely")] == ["b", "a"]
+    assert [empty.query("own", {"town": t}).solution for t in ("BATH", "Hull")] == ["b", "a"]
+    assert empty.query("own", {"town": "Ely"}).solution is None  # no case and no rule knows it
     empty.erase("own", where="town is Lonelyville", yes=True)
     assert texts(empty, "own")[0] == "town in {bath, york}"
     assert files_holding(empty.folder, "lonelyville") == []
