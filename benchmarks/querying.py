@@ -1,6 +1,6 @@
 """A single query on simulated cases, beside CBRkit's, and the API's latency while a scan runs.
 
-python3.13 -m venv peer && peer/bin/pip install cbrkit
+python3 -m venv peer && peer/bin/pip install cbrkit
 python benchmarks/querying.py --cbrkit peer/bin/python [--rows 10000]
 """
 
