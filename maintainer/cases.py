@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import coo_array, csgraph
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.lazy import lazy
 
 UNLABELLED = -1
 NO_SUBJECT = -1
@@ -59,7 +60,7 @@ class Cases:
         *,
         numbers: Ints | None = None,
         subjects: Ints | None = None,
-    ) -> "Cases":
+    ) -> Cases:
         """Order features and classes canonically. Rows must already stand in id order."""
         by_name = sorted(range(len(features)), key=lambda i: features[i].name.casefold())
         present, first = np.unique(labels[labels != UNLABELLED], return_index=True)
@@ -78,35 +79,33 @@ class Cases:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @lazy
+    @cached_property
     def nominal(self) -> Mask:
         """Which features are categories."""
         return np.array([feature.categories is not None for feature in self.features], bool)
 
-    @lazy
+    @cached_property
     def blank(self) -> Mask:
         """Which cases have no known feature."""
         return np.asarray(np.isnan(self.values).all(axis=1))
 
-    @lazy
+    @cached_property
     def twins(self) -> Ints:
         """For each case, the first row with the same features. A blank case is nobody's twin."""
         return np.where(self.blank, np.arange(len(self)), _first_equal_row(self.values))
 
-    @lazy
+    @cached_property
     def originals(self) -> Ints:
         """For each case, the first row with the same features, label, solution and outcome."""
         keys = self.twins * (len(self.classes) + 1) + self.labels + 1
         more = [own for own in (self.solutions, self.outcomes, self.acceptable) if own is not None]
         return _first_equal_row(np.column_stack([keys, *more])) if more else _first_equal(keys)
 
-    @lazy
+    @cached_property
     def groups(self) -> Ints:
         """Number the cases that are held out together: twins, and each subject's. By first row."""
         links, rows = self.twins, np.flatnonzero(self.subjects != NO_SUBJECT)
         if len(rows):
-            from scipy.sparse import coo_array, csgraph  # slow to load, and seldom needed
-
             firsts = rows[_first_equal(self.subjects[rows])]
             ends = np.append(np.arange(len(self)), rows), np.append(links, firsts)
             graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(self), len(self)))
@@ -125,7 +124,7 @@ class Cases:
         """Which cases are no copy of an earlier one."""
         return np.asarray(self.originals == np.arange(len(self)))
 
-    def take(self, rows: Ints | Mask) -> "Cases":
+    def take(self, rows: Ints | Mask) -> Cases:
         """Return some of the cases, with every code unchanged."""
         by_case = {name: own for name in _BY_CASE if (own := getattr(self, name)) is not None}
         return replace(self, **{name: own[rows] for name, own in by_case.items()})
@@ -154,7 +153,7 @@ class Uses(NamedTuple):
     origins: Ints  # the case that the query was retained as, or 0
     counts: Ints  # times retrieved, plus times accepted, less times corrected
 
-    def without(self, numbers: Ints) -> "Uses":
+    def without(self, numbers: Ints) -> Uses:
         """Forget the use that came from these cases, as a fold that holds them out must."""
         stays = ~np.isin(self.origins, numbers)
         return Uses(self.cases[stays], self.origins[stays], self.counts[stays])
@@ -184,13 +183,13 @@ class Evidence:
         return has_label if self.artificial is None else has_label & ~self.artificial
 
     @classmethod
-    def fresh(cls, cases: Cases, symptoms: Ints | None = None) -> "Evidence":
+    def fresh(cls, cases: Cases, symptoms: Ints | None = None) -> Evidence:
         """Return the evidence of a base that was just imported."""
         size = len(cases)
         symptoms = np.zeros((size, 0), np.int8) if symptoms is None else symptoms
         return cls(cases, np.ones(size, bool), np.zeros(size, bool), np.ones(size, int), symptoms)
 
-    def take(self, rows: Ints | Mask) -> "Evidence":
+    def take(self, rows: Ints | Mask) -> Evidence:
         """Return the evidence of some of the cases."""
         return Evidence(
             self.cases.take(rows),

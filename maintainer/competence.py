@@ -1,6 +1,7 @@
 """Coverage and reachability (Smyth and Keane, 1995), bounded to each case's nearest cases."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from scipy.sparse.csgraph import connected_components
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
-from maintainer.lazy import lazy
 from maintainer.similarity import NO_ROW
 from maintainer.similarity.graph import Graph
 
@@ -41,7 +41,7 @@ class Competence:
     enemy_distance: Floats
 
     @classmethod
-    def among(cls, kept: Mask, graph: Graph, labels: Ints) -> "Competence":
+    def among(cls, kept: Mask, graph: Graph, labels: Ints) -> Competence:
         """Model the kept cases from their leave-one-out graph. Other cases get empty sets."""
         rows = np.flatnonzero(kept)
         starts, members, enemy, distance = _reach(
@@ -49,7 +49,7 @@ class Competence:
         )
         return cls(Sets(starts, members), enemy, distance)
 
-    @lazy
+    @cached_property
     def coverage(self) -> Sets:
         """What each case solves."""
         transposed = self.reach.matrix().tocsc()

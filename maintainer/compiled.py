@@ -7,24 +7,20 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _worker = threading.local()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use and cache on disk. A kernel releases the interpreter lock."""
     return _cached(function)
 
 
-def bare_kernel(function: Function) -> Function:
+def bare_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Make a kernel that allocates nothing, and so need not count references to its arrays.
 
     Threads that share an array would otherwise queue for its counter at every inner call.
@@ -35,13 +31,13 @@ def bare_kernel(function: Function) -> Function:
     return _cached(function, _nrt=False)
 
 
-def piece(function: Function, inline: bool = False) -> Function:
+def piece[Function: Callable[..., Any]](function: Function, inline: bool = False) -> Function:
     """Make a piece of a kernel. It allocates nothing, and Python cannot call it."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": inline}
     return cast(Function, numba.njit(error_model="numpy", _nrt=False, **options)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Make a piece that is copied into each caller."""
     return piece(function, inline=True)
 
@@ -51,7 +47,7 @@ def _source_digest(folder: Path) -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
-def _cached(function: Function, **options: bool) -> Function:
+def _cached[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
     try:
         return cast(Function, compile_(function))
@@ -66,7 +62,7 @@ def thread_count() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_NUM_THREADS))
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map in order. Inside another such map it runs in place, for the cores are taken."""
     items = list(items)
     threads = min(thread_count(), len(items))

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy from filelock import FileLock
+
 File = str | os.PathLike[str]
 
 _START, _END = ".draft-", ".maintainer"
@@ -69,8 +71,6 @@ def delete_abandoned_drafts(folder: Path) -> None:
 @contextmanager
 def try_lock(file: Path) -> Iterator[bool]:
     """Hold a file's lock if that takes no waiting, and yield whether it is held."""
-    from filelock import FileLock  # slow to load
-
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(file, mode=0o600, blocking=False))

@@ -7,16 +7,12 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from ipaddress import ip_address
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 from maintainer.compiled import in_threads
 from maintainer.errors import ClusterError
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
@@ -30,7 +26,7 @@ class _Cluster:
         self.client = client
         self._sent: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
 
-    def map(
+    def map[Shared, Item, Result](
         self,
         work: Callable[[Shared, Item], Result],
         shared: Shared,
@@ -139,7 +135,7 @@ def has_cluster() -> bool:
     return _cluster.get() is not None
 
 
-def spread(
+def spread[Shared, Item, Result](
     work: Callable[[Shared, Item], Result],
     shared: Shared,
     items: Sequence[Item],
@@ -158,5 +154,7 @@ def spread(
     return in_threads(locally, items)
 
 
-def _unpack(work: Callable[[Shared, Any], Result], shared: Shared, parcel: bytes) -> Result:
+def _unpack[Shared, Result](
+    work: Callable[[Shared, Any], Result], shared: Shared, parcel: bytes
+) -> Result:
     return work(shared, pickle.loads(parcel))

@@ -1,16 +1,13 @@
 """Printing the answers to queries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import compress, islice
-from typing import TYPE_CHECKING
+
+lazy from rich.cells import cell_len, set_cell_size
 
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import cells, plain, print_table, say
-
-if TYPE_CHECKING:
-    from maintainer.workflow.queries.answers import Answer, ShownCase
+lazy from maintainer.workflow.queries.answers import Answer, ShownCase
 
 LISTED_SHARES = 3
 LISTED_TEXT = 100
@@ -77,11 +74,9 @@ def _filled(headers: list[str], rows: list[list[str]]) -> tuple[list[str], list[
 
 def _print_unwrapped(headers: list[str], rows: list[list[str]]) -> None:
     """Print each row on one line. `print_table` would take seconds to lay out a long file's."""
-    from rich.cells import cell_len, set_cell_size
-
     table = [[*map(plain, row)] for row in (headers, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    say(*("  ".join(map(set_cell_size, row, widths)).rstrip() for row in table))
+    say(*("  ".join(map(set_cell_size, row, widths, strict=True)).rstrip() for row in table))
 
 
 def _proposal(answer: Answer) -> Iterator[str]:

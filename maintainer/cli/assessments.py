@@ -1,16 +1,11 @@
 """Printing how a reasoner did on held-out cases, and how measures agree with an expert."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from maintainer.cli.output import print_table, say
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.plan.assessment import Assessment, Confusion, Performance
-    from maintainer.similarity.agreement import Agreement
+lazy from maintainer.plan.assessment import Assessment, Confusion, Performance
+lazy from maintainer.similarity.agreement import Agreement
 
 WIDEST_MATRIX = 20
 WIDEST_HEADING = 60  # past this, columns go by number

@@ -1,10 +1,7 @@
 """The audit trail, and backups."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,9 +10,7 @@ from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 from maintainer.errors import MaintainerError, list_faults
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.store.verification import Verification
+lazy from maintainer.store.verification import Verification
 
 
 @click.group()

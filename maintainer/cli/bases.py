@@ -1,9 +1,7 @@
 """Making a workspace, and bringing cases into it."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,9 +10,9 @@ from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.workflow.results import Imported
+lazy from maintainer.workflow import Workspace
+lazy from maintainer.workflow.context import system_user
+lazy from maintainer.workflow.results import Imported
 
 
 @click.command()
@@ -25,9 +23,6 @@ if TYPE_CHECKING:
 @options.prints_result
 def init(run: Invocation, examples: bool, backup: Path | None, **placement: Any) -> None:
     """Make a workspace, empty or from a backup."""
-    from maintainer.workflow import Workspace
-    from maintainer.workflow.context import system_user
-
     if backup:
         Workspace(backup, actor=system_user("cli")).recover(run.folder, **placement)
     else:

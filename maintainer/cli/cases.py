@@ -1,8 +1,6 @@
 """The commands that act on single cases."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +8,7 @@ from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.workflow.results import Changed
+lazy from maintainer.workflow.results import Changed
 
 
 @click.command()

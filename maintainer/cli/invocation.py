@@ -5,18 +5,15 @@ import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from maintainer.cli.output import print_json
 from maintainer.cli.progress import ProgressLine
-
-if TYPE_CHECKING:
-    from maintainer.workflow import Workspace
+lazy from maintainer.workflow import Workspace
+lazy from maintainer.workflow.context import system_user
 
 DEFAULT_WORKSPACE = Path("workspace")
-Result = TypeVar("Result")
 
 
 class Invocation:
@@ -27,16 +24,13 @@ class Invocation:
         self.as_json = False
         self.progress = ProgressLine()
 
-    def workspace(self, *, create: bool = False) -> "Workspace":
+    def workspace(self, *, create: bool = False) -> Workspace:
         """Open the workspace as the operating-system user."""
-        from maintainer.workflow import Workspace
-        from maintainer.workflow.context import system_user
-
         if create:
             Workspace.init(self.folder)
         return Workspace(self.folder, actor=system_user("cli"), progress=self.progress)
 
-    def print(self, result: Result, for_people: Callable[[Result], None]) -> None:
+    def print[Result](self, result: Result, for_people: Callable[[Result], None]) -> None:
         """Print a result as JSON if that was asked for."""
         self.progress.stop()
         if self.as_json:

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from maintainer.config import Reading
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+lazy from maintainer.config import Reading
 
 # Whether a file can be read is the reader's to say, with exit 1 and not as bad usage.
 FILE = click.Path(path_type=Path, readable=False)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def _together[Command: Callable[..., Any]](
+    *options: Callable[[Any], Any],
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -80,7 +79,9 @@ def as_values(_ctx: click.Context, _option: click.Parameter, given: list[str]) -
     return values
 
 
-def values(meaning: str, *, required: bool = False) -> Callable[[Command], Command]:
+def values[Command: Callable[..., Any]](
+    meaning: str, *, required: bool = False
+) -> Callable[[Command], Command]:
     """Return the option that gives columns their values."""
     return click.option(
         "--set",
@@ -93,8 +94,6 @@ def values(meaning: str, *, required: bool = False) -> Callable[[Command], Comma
     )
 
 
-def take_reading(options: dict[str, Any]) -> "Reading":
+def take_reading(options: dict[str, Any]) -> Reading:
     """Remove the reading options from a command's keywords, and return them as one value."""
-    from maintainer.config import Reading
-
     return Reading(**{name: options.pop(name) for name in Reading.model_fields})

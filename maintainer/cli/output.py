@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 import click
+lazy from pydantic_core import to_json
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
-if TYPE_CHECKING:
-    from maintainer.workflow.results import CaseView, ChangeView
+lazy from maintainer.workflow.results import CaseView, ChangeView
 
 PIPED_WIDTH = 200
 SHORT_TEXT = 20  # a column of such texts keeps its width, and the others wrap
@@ -34,18 +37,11 @@ def say(*lines: str, err: bool = False) -> None:
 
 def print_json(result: object) -> None:
     """Print a result as JSON in ASCII, which no terminal or code page can misread."""
-    from pydantic_core import to_json
-
     click.echo(to_json(result, indent=2, ensure_ascii=True).decode())
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table. Counts stand to the right, and a list in a cell takes a line an item."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, header in enumerate(headers):
@@ -71,7 +67,7 @@ def when(moment: datetime | None) -> str:
     return f"{moment:%Y-%m-%d %H:%M}" if moment else ""
 
 
-def case_name(case: "CaseView | ChangeView") -> str:
+def case_name(case: CaseView | ChangeView) -> str:
     """Spell a case's id, and say if it is artificial."""
     return f"{case.id} [artificial]" if case.artificial else case.id
 

@@ -1,8 +1,6 @@
 """Reviewing plans, and deciding them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,10 +8,9 @@ from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import case_name, cells, print_table, say, when
 from maintainer.wording import count, percent
-
-if TYPE_CHECKING:
-    from maintainer.plan.findings import Findings
-    from maintainer.workflow.results import PlanInfo, PlanPage
+lazy from maintainer.plan.findings import Findings
+lazy from maintainer.workflow import ChangeFilter
+lazy from maintainer.workflow.results import PlanInfo, PlanPage
 
 PAGE = 20
 _ABOUT_FIGURES = (
@@ -39,8 +36,6 @@ def plans(run: Invocation, name: str | None) -> None:
 @options.prints_result
 def show(run: Invocation, plan: int, page: int, limit: int | None, label: str | None) -> None:
     """Show a plan's figures and changes, the most doubtful first."""
-    from maintainer.workflow import ChangeFilter
-
     size = limit or PAGE
     everything = run.as_json and limit is None and page == 1
     shown = run.workspace().show(

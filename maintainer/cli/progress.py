@@ -2,14 +2,12 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from maintainer.cli.output import plain
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 SECONDS_BETWEEN_LINES = 15
 
@@ -46,10 +44,7 @@ class ProgressLine:
         )
 
 
-def _started_bar() -> "Progress":
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
+def _started_bar() -> Progress:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     bar.start()

@@ -1,26 +1,22 @@
 """Asking a base, confirming its answer, and choosing the measure that it answers by."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
+lazy import csv
 
 import click
 
 from maintainer.cli import answers, assessments, options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
+lazy from maintainer.formats.filetypes.json_cases import parse_object
 
 
 def _as_case(_ctx: click.Context, _option: click.Parameter, given: str | None) -> object:
-    from maintainer.formats.filetypes.json_cases import parse_object
-
     return None if given is None else parse_object(given, "--case")
 
 
 def _as_list(given: str) -> list[str]:
-    import csv
-
     return [name.strip() for name in next(csv.reader([given], skipinitialspace=True)) if name]
 
 

@@ -1,11 +1,9 @@
 """A base's past: listing, comparing, exporting and going back."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -15,9 +13,7 @@ from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say, when
 from maintainer.errors import MaintainerError
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.workflow.results import Difference, Exported, RevisionInfo
+lazy from maintainer.workflow.results import Difference, Exported, RevisionInfo
 
 IDS_SHOWN = 50
 

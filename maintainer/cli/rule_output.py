@@ -1,20 +1,14 @@
 """Rules, matches and previews, printed for people."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from maintainer.cli.output import print_table, say, when
 from maintainer.wording import count, percent
-
-if TYPE_CHECKING:
-    from maintainer.workflow.rules.results import (
-        Effect,
-        Matched,
-        RuleChange,
-        Rules,
-        RuleVersionInfo,
-    )
+lazy from maintainer.workflow.rules.results import (
+    Effect,
+    Matched,
+    RuleChange,
+    Rules,
+    RuleVersionInfo,
+)
 
 LISTED_CASES = 50
 LISTED_RULES = 10

@@ -1,8 +1,6 @@
 """Learning, showing, matching and adapting a base's rules."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,10 +8,9 @@ from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import say
 from maintainer.cli.rule_output import print_change, print_history, print_match, print_rules
-
-if TYPE_CHECKING:
-    from maintainer.workflow.rules.requests import Case
-    from maintainer.workflow.rules.results import RuleChange
+lazy from maintainer.formats.filetypes.json_cases import parse_object
+lazy from maintainer.workflow.rules.requests import Case
+lazy from maintainer.workflow.rules.results import RuleChange
 
 _accept = click.option("--accept", metavar="TOKEN", help="Store the preview that gave this token.")
 _values = click.option("--case", metavar="JSON", help="A case, such as '{\"age\": 56}'.")
@@ -100,8 +97,6 @@ def _case(text: str | None, case_id: str | None) -> Case | None:
         return case_id
     if case_id is not None:
         raise click.UsageError("Give --case or --id, not both.")
-    from maintainer.formats.filetypes.json_cases import parse_object
-
     return parse_object(text, "--case")
 
 

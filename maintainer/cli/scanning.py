@@ -1,18 +1,16 @@
 """The main job: on a workspace, on the examples, or on one file."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say
-
-if TYPE_CHECKING:
-    from maintainer.workflow.results import Demo, Reduced, Scanned
+lazy from maintainer.workflow.cases.intake import Intake
+lazy from maintainer.workflow.results import Demo, Reduced, Scanned
+lazy from maintainer.workflow.scans.reducing import reduce_file
 
 
 @click.command()
@@ -48,9 +46,6 @@ def demo(run: Invocation) -> None:
 @options.prints_result
 def reduce(run: Invocation, source: Path, output: Path, **given: Any) -> None:
     """Reduce one file, with no workspace."""
-    from maintainer.workflow.cases.intake import Intake
-    from maintainer.workflow.scans.reducing import reduce_file
-
     roles = {name: given.pop(name) for name in ("label", "id", "subject", "definition")}
     intake = Intake(source, reading=options.take_reading(given), **roles)
     reduced = reduce_file(intake, output, progress=run.progress, **given)

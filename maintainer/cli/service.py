@@ -1,14 +1,11 @@
 """Running the daemon and the review app, and checking their installation."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -19,9 +16,15 @@ from maintainer.cli.output import print_table, say, when
 from maintainer.daemon import units as unit_files
 from maintainer.daemon.stopping import on_signals
 from maintainer.errors import MaintainerError
-
-if TYPE_CHECKING:
-    from maintainer.daemon.inspection import Agenda, Delivery
+lazy from maintainer import web
+lazy from maintainer.daemon import loop
+lazy from maintainer.daemon.inspection import (
+    Agenda,
+    Delivery,
+    agenda,
+    installation,
+    try_destinations,
+)
 
 _port = click.option(
     "--port", type=click.IntRange(0, 65535), help="The review app's port; 0 picks a free one."
@@ -36,8 +39,6 @@ _port = click.option(
 def daemon(run: Invocation, port: int | None, no_web: bool, once: bool) -> None:
     """Scan and back up on schedule, notify, and serve the review app."""
     with on_signals() as stop:  # before the slow imports, so that an early SIGTERM is clean too
-        from maintainer.daemon import loop
-
         log_to_standard_error()
         if not once:
             loop.run_until_stopped(run.folder, stop, web=not no_web, port=port)
@@ -50,8 +51,6 @@ def daemon(run: Invocation, port: int | None, no_web: bool, once: bool) -> None:
 @click.pass_obj
 def serve(run: Invocation, port: int | None) -> None:
     """Serve the review app and the API, with no schedule."""
-    from maintainer import web
-
     log_to_standard_error()
     server = web.start(run.folder, port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -67,8 +66,6 @@ def serve(run: Invocation, port: int | None) -> None:
 @options.prints_result
 def schedule(run: Invocation) -> None:
     """Check the settings, and show when scans and backups run."""
-    from maintainer.daemon.inspection import agenda
-
     found = agenda(run.folder)
     run.print(found, _print_agenda)
     for fault in found.faults:
@@ -81,8 +78,6 @@ def schedule(run: Invocation) -> None:
 @options.prints_result
 def notify(run: Invocation) -> None:
     """Send a test message to each notification URL."""
-    from maintainer.daemon.inspection import try_destinations
-
     deliveries = try_destinations(run.folder)
     run.print(deliveries, _print_deliveries)
     if not all(delivery.sent for delivery in deliveries):
@@ -94,8 +89,6 @@ def notify(run: Invocation) -> None:
 @options.prints_result
 def units(run: Invocation, file: str | None) -> None:
     """Print the systemd units and the crontab line for this installation."""
-    from maintainer.daemon.inspection import installation
-
     here = installation(run.folder, _program())
     names = [file] if file else unit_files.NAMES
     run.print({name: unit_files.filled_in(name, here) for name in names}, _print_files)

@@ -1,22 +1,19 @@
 """Temperature recordings, biofeedback and artificial cases."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from pydantic_core import to_jsonable_python
 
 from maintainer.cli import options
 from maintainer.cli.cases import print_change
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say
-
-if TYPE_CHECKING:
-    from maintainer.signals import Feedback
-    from maintainer.workflow.queries.answers import Answer
-    from maintainer.workflow.signals.recordings import Measured
+lazy from maintainer.signals import Feedback
+lazy from maintainer.workflow.queries.answers import Answer
+lazy from maintainer.workflow.signals.recordings import Measured, measure_file
 
 _protocol = click.option(
     "--protocol", type=options.FILE, help="The steps and limits, as TOML; by default, 15 minutes."
@@ -38,8 +35,6 @@ def signal() -> None:
 @options.prints_result
 def features(run: Invocation, file: Path, **given: Any) -> None:
     """Measure a recording. With --json, `query` and `retain` take the output as it is."""
-    from maintainer.workflow.signals.recordings import measure_file
-
     reading = options.take_reading(given)
     measured = measure_file(file, reading=reading, **given)
     say(*measured.notes, err=run.as_json)
@@ -87,8 +82,6 @@ def biofeedback(run: Invocation, first: Path, training: Path, **given: Any) -> N
 
 def _print_now(run: Invocation, result: object, line: str) -> None:
     """Print each result as one line, so that a reader of the JSON need not wait for the end."""
-    from pydantic_core import to_jsonable_python
-
     run.progress.stop()
     say(json.dumps(to_jsonable_python(result)) if run.as_json else line)
 

@@ -1,9 +1,6 @@
 """Looking at bases, cases and policies."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +8,9 @@ from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import case_name, cells, print_table, say, when
 from maintainer.wording import count
-
-if TYPE_CHECKING:
-    from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
+lazy from maintainer.workflow.layout import Layout
+lazy from maintainer.workflow.results import BaseStatus, ChangeView, Explanation, PolicyInfo
+lazy from maintainer.workflow.scans.policies import list_policies
 
 TREND_SHOWN = 7
 _HEALTH = {
@@ -52,9 +49,6 @@ def explain(run: Invocation, name: str, case: str | None, number: int | None) ->
 @options.prints_result
 def policies(run: Invocation) -> None:
     """List the policies that a scan can run."""
-    from maintainer.workflow.layout import Layout
-    from maintainer.workflow.scans.policies import list_policies
-
     layout = Layout(run.folder)
     run.print(list_policies(layout.policies if layout.settings.exists() else None), _print_policies)
 

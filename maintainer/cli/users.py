@@ -1,18 +1,24 @@
 """Managing the users of the review app and the API."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from maintainer.cli import options
 from maintainer.cli.invocation import Invocation
 from maintainer.cli.output import print_table, say, when
-
-if TYPE_CHECKING:
-    from maintainer.workflow.users.accounts import TokenInfo, UserInfo
+lazy from maintainer.workflow.users.accounts import (
+    PEOPLE,
+    TokenInfo,
+    UserInfo,
+    add_user,
+    issue_token,
+    list_users,
+    remove_user,
+    revoke_token,
+    set_password,
+    set_role,
+)
 
 
 @click.group()
@@ -32,8 +38,6 @@ def user() -> None:
 @options.prints_result
 def add(run: Invocation, name: str, role: str) -> None:
     """Add a user. A person's password is asked for, or read from standard input."""
-    from maintainer.workflow.users.accounts import PEOPLE, add_user
-
     context = run.workspace().context
     added = add_user(context, name, role, _new_password() if role in PEOPLE else None)
     run.print(added, lambda _: say(f"Added {added.name} as {role}.", *_new_token(added)))
@@ -43,8 +47,6 @@ def add(run: Invocation, name: str, role: str) -> None:
 @options.prints_result
 def list_(run: Invocation) -> None:
     """List the users and their tokens."""
-    from maintainer.workflow.users.accounts import list_users
-
     run.print(list_users(run.workspace().context), lambda users: _print_users(run, users))
 
 
@@ -53,8 +55,6 @@ def list_(run: Invocation) -> None:
 @options.prints_result
 def password(run: Invocation, name: str) -> None:
     """Set a person's password, and sign them out everywhere."""
-    from maintainer.workflow.users.accounts import set_password
-
     changed = set_password(run.workspace().context, name, _new_password())
     run.print(changed, lambda _: say(f"{changed.name} has a new password, and is signed out."))
 
@@ -65,8 +65,6 @@ def password(run: Invocation, name: str) -> None:
 @options.prints_result
 def role(run: Invocation, name: str, role: str) -> None:
     """Change a person's role."""
-    from maintainer.workflow.users.accounts import set_role
-
     changed = set_role(run.workspace().context, name, role)
     run.print(changed, lambda _: say(f"{changed.name} is now an {role}."))
 
@@ -76,8 +74,6 @@ def role(run: Invocation, name: str, role: str) -> None:
 @options.prints_result
 def remove(run: Invocation, name: str) -> None:
     """Remove a user, with their tokens and sign-ins."""
-    from maintainer.workflow.users.accounts import remove_user
-
     removed = remove_user(run.workspace().context, name)
     run.print(removed, lambda _: say(f"Removed {removed.name}. The trail keeps what they did."))
 
@@ -90,8 +86,6 @@ def remove(run: Invocation, name: str) -> None:
 @options.prints_result
 def token(run: Invocation, name: str, days: int | None) -> None:
     """Issue a token for the API, in a user's name and role."""
-    from maintainer.workflow.users.accounts import issue_token
-
     run.print(issue_token(run.workspace().context, name, days), lambda own: say(*_new_token(own)))
 
 
@@ -100,8 +94,6 @@ def token(run: Invocation, name: str, days: int | None) -> None:
 @options.prints_result
 def revoke(run: Invocation, number: int) -> None:
     """End a token, by the number that `user list` shows."""
-    from maintainer.workflow.users.accounts import revoke_token
-
     holder = revoke_token(run.workspace().context, number)
     run.print(holder, lambda _: say(f"Token {number} of {holder.name} no longer works."))
 

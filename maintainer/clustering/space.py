@@ -39,7 +39,7 @@ class Space:
     shares: Floats  # and how common that is
 
     @classmethod
-    def fit(cls, cases: Cases) -> "Space":
+    def fit(cls, cases: Cases) -> Space:
         informative = ~np.isnan(cases.values).all(axis=0)
         numeric = np.flatnonzero(informative & ~cases.nominal)
         numbers = cases.values[:, numeric]

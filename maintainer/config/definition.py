@@ -76,7 +76,7 @@ class Reading(Settings):
     decimal: Literal[".", ","] | None = None
     dates: Literal["day-first", "month-first"] | None = None
 
-    def over(self, defaults: "Reading") -> "Reading":
+    def over(self, defaults: Reading) -> Reading:
         """Return these options, with those left out taken from `defaults`."""
         return defaults.model_copy(update=self.model_dump(exclude_none=True))
 

@@ -34,14 +34,14 @@ class Guards(Settings):
     min_neighbours_kept: Share | None = None
     classes: dict[str, ClassGuards] = Field(default_factory=dict)
 
-    def for_class(self, label: str) -> "Guards":
+    def for_class(self, label: str) -> Guards:
         """Return the limits that hold for one class."""
         for name, own in self.classes.items():
             if name.casefold() == label.casefold():
                 return self.model_copy(update=own.model_dump(exclude_none=True))
         return self
 
-    def loosened_from(self, earlier: "Guards") -> list[str]:
+    def loosened_from(self, earlier: Guards) -> list[str]:
         """Word each limit that allows more than it did in `earlier`."""
         loosened = _loosened(earlier, self, [n for n in Guards.model_fields if n != "classes"])
         for label in sorted({*self.classes, *earlier.classes}):

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources.abc import Traversable
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -17,16 +17,13 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-Model = TypeVar("Model", bound=Settings)
-
-
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """Parse settings text. `source` names it in errors."""
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{source} is not valid TOML: {error}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise SettingsError(f"{source} is nested too deeply, or has too long a number.") from None
 
 
@@ -40,7 +37,7 @@ def read_toml(file: Traversable) -> dict[str, Any]:
         raise SettingsError(f"Save {file} as UTF-8, as TOML requires.") from None
 
 
-def checked(model: type[Model], values: Mapping[str, Any], source: str) -> Model:
+def checked[Model: Settings](model: type[Model], values: Mapping[str, Any], source: str) -> Model:
     """Return `values` as settings, or raise one error that lists all their faults."""
     try:
         return model.model_validate(values)

@@ -73,7 +73,7 @@ class Similarity(Settings):
             raise ValueError("a matrix for numbers takes bins, not categories")
         return self
 
-    def under(self, measure: str) -> "Similarity":
+    def under(self, measure: str) -> Similarity:
         """Return the settings for another measure, without those that only this one reads."""
         shared = self.model_dump(include={"weights", "order", "text"})
         return self if measure == self.measure else Similarity(**shared | {"measure": measure})

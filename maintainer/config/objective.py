@@ -18,7 +18,7 @@ class Objective:
     percent: float | None = None
 
     @classmethod
-    def parse(cls, text: str) -> "Objective":
+    def parse(cls, text: str) -> Objective:
         """Read `smallest`, `most-accurate`, `budget:500` or `budget:20%`."""
         word = text.strip().casefold()
         if word == "smallest":

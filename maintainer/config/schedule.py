@@ -43,7 +43,7 @@ def _in_five_fields(given: str) -> str:
 def _known_zone(given: str) -> str:
     try:
         return ZoneInfo(given).key
-    except (LookupError, ValueError, OSError):
+    except LookupError, ValueError, OSError:
         zones = sorted(available_timezones())
         message = unknown("time zone", given, zones)
         raise ValueError(f'{message} Give an IANA name, such as "Europe/Berlin".') from None
@@ -78,7 +78,7 @@ class Schedule(Settings):
     backup_folder: str | None = Field(default=None, min_length=1)
     backups_kept: int = Field(default=14, ge=1, strict=True)
 
-    def overridden_by(self, own: BaseSchedule) -> "Schedule":
+    def overridden_by(self, own: BaseSchedule) -> Schedule:
         """Return the schedule that holds for one base."""
         return self.model_copy(update=own.model_dump(exclude_none=True))
 

@@ -3,14 +3,12 @@
 import hashlib
 import logging
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+lazy from apprise import Apprise
 
 from maintainer.config.workspace import WorkspaceSettings
 from maintainer.errors import SettingsError, list_faults
 from maintainer.workflow.record.notifications import Notification
-
-if TYPE_CHECKING:
-    from apprise import Apprise
 
 WAIT_SECONDS = 15
 
@@ -21,7 +19,7 @@ class Destination:
 
     name: str
     key: str
-    service: "Apprise" = field(repr=False)
+    service: Apprise = field(repr=False)
     link: str | None
 
     def send(self, notification: Notification) -> bool:
@@ -37,8 +35,6 @@ def destinations_of(settings: WorkspaceSettings) -> list[Destination]:
     notify, link = settings.notify, settings.web.url
     if not notify.urls:
         return []
-    from apprise import Apprise
-
     for library in ("apprise", "urllib3"):  # their warnings quote URLs
         logging.getLogger(library).setLevel(logging.CRITICAL + 1)
     destinations, faults = {}, []

@@ -16,6 +16,7 @@ from maintainer.daemon.duties import Duties
 from maintainer.daemon.stopping import Stop
 from maintainer.errors import MaintainerError
 from maintainer.schedule.timetable import Timetable, backups_of, in_words, scans_of
+lazy from maintainer.web import start
 
 LOOK_SECONDS = 2  # for changed settings, new cases and missed runs
 CHORE_SECONDS = 10  # for targets that are behind, and news from other processes
@@ -39,8 +40,6 @@ def run_until_stopped(folder: Path, stop: Stop, *, web: bool, port: int | None =
     with ExitStack() as running:
         server = None
         if web:
-            from maintainer.web import start
-
             server = start(folder, port)
             running.callback(server.stop)
             _log.info("The review app is at %s", server.url)

@@ -44,7 +44,7 @@ class Setup:
         return Backups.of(self.workspace.context, self.settings.schedule)
 
     @classmethod
-    def read(cls, folder: Path, earlier: "Setup | None" = None) -> "Setup":
+    def read(cls, folder: Path, earlier: Setup | None = None) -> Setup:
         """Read the settings. A faulty `maintainer.toml` is an error only with no `earlier` one."""
         faults = {}
         try:
@@ -66,7 +66,7 @@ class Setup:
                 own[base.name] = known or _on_record(workspace, base)
         return cls(workspace, destinations, own, faults)
 
-    def log_changes(self, earlier: "Setup | None") -> None:
+    def log_changes(self, earlier: Setup | None) -> None:
         """Log what was reloaded, and each new fault."""
         for file, fault in self.faults.items():
             if not earlier or earlier.faults.get(file) != fault:

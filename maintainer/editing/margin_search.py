@@ -31,7 +31,7 @@ class Lists(NamedTuple):
     lengths: Floats
 
     @classmethod
-    def of(cls, asked: Ints, found: Neighbours, cases: Cases) -> "Lists":
+    def of(cls, asked: Ints, found: Neighbours, cases: Cases) -> Lists:
         near, distances = found
         horizon = distances.max(axis=1, where=near != NO_ROW, initial=0)
         subjects = cases.subjects
@@ -69,7 +69,7 @@ def move_greedily(
     waiting = [case for case in range(len(kept)) if movable[case]]
     moved, count = np.empty(min(moves, len(waiting)), np.int64), 0
     adding = len(waiting) > 0 and not kept[waiting[0]]
-    state, size = np.empty((len(lists.asked), 6)), kept.sum()
+    state, size = np.empty((len(lists.asked), 6)), int(kept.sum())
     live = lists.starts[1:].copy()  # where each case's links end
     for query in range(len(lists.asked)):
         _refresh(lists, scoring, kept, adding, state, query)

@@ -1,7 +1,7 @@
 """The cases that a step works on, with all that steps share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from maintainer.similarity.graph import Graph
 GRAPH_ENTRIES = 200_000  # a small base affords deep lists, which spare it most searches
 DEEPEST_GRAPH = 128
 LARGE_BASE = 50_000
-
-Built = TypeVar("Built")
 
 
 class Neighbourhood:
@@ -51,7 +49,7 @@ class Neighbourhood:
             self._clusters = cluster(self.cases, self.settings.clustering, self.settings.seed)
         return self._clusters
 
-    def shared(self, name: str, among: Mask, build: Callable[[], Built]) -> Built:
+    def shared[Built](self, name: str, among: Mask, build: Callable[[], Built]) -> Built:
         """Build a structure over some of the cases once, however many steps ask for it."""
         key = (name, np.packbits(among).tobytes())
         if key not in self._built:
@@ -69,7 +67,7 @@ class Neighbourhood:
             rows = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(among))
             labels = self.labels[rows]
             shares = place_within(labels) / np.bincount(labels)[labels]
-            return rows[np.argsort(shares, kind="stable")]
+            return rows.take(np.argsort(shares, kind="stable"))
 
         return self.shared("shuffled", among, deal)
 

@@ -24,7 +24,7 @@ class Removals:
     codes: Ints | None = None
 
     @classmethod
-    def of(cls, order: Ints, reason: str, **numbers: NDArray[Any]) -> "Removals":
+    def of(cls, order: Ints, reason: str, **numbers: NDArray[Any]) -> Removals:
         """Remove all of `order`, for one reason."""
         return cls(order, len(order), (reason,), numbers)
 

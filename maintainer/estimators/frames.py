@@ -29,7 +29,7 @@ class FrameColumn:
     def feature(self) -> Feature:
         return Feature(self.name, None if self.codes is None else tuple(map(str, self.codes)))
 
-    def encode(self, cells: "pd.Series[Any]") -> Floats:
+    def encode(self, cells: pd.Series[Any]) -> Floats:
         """Return numbers or codes, NaN where missing. An unseen category matches no case."""
         if self.codes is None:
             return _numbers(self.name, cells)
@@ -48,7 +48,7 @@ class Encoding:
     columns: tuple[FrameColumn, ...]
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame) -> "Encoding":
+    def learn(cls, frame: pd.DataFrame) -> Encoding:
         names = _names(frame)
         order = sorted(range(len(names)), key=lambda i: (names[i].casefold(), names[i]))
         plain = _plain_numbers(frame)
@@ -107,14 +107,14 @@ def _plain_numbers(frame: pd.DataFrame) -> list[bool]:
     return [isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes]
 
 
-def _codes(cells: "pd.Series[Any]") -> dict[Hashable, int] | None:
+def _codes(cells: pd.Series[Any]) -> dict[Hashable, int] | None:
     if infer_dtype(cells) not in CATEGORY_KINDS:
         return None
     seen = sorted(cells.unique(), key=str)
     return {value: code for code, value in enumerate(v for v in seen if not pd.isna(v))}
 
 
-def _numbers(name: str, cells: "pd.Series[Any]") -> Floats:
+def _numbers(name: str, cells: pd.Series[Any]) -> Floats:
     kind = infer_dtype(cells)
     if kind == "complex":
         raise InputError(f"Complex data not supported, but column {name!r} holds some.")

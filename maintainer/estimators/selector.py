@@ -171,7 +171,7 @@ def _refuse_identifiers(frame: pd.DataFrame) -> None:
             )
 
 
-def _could_be_ids(cells: "pd.Series[Any]") -> bool:
+def _could_be_ids(cells: pd.Series[Any]) -> bool:
     return cells.dtype.kind != "f" or not (cells.dropna() % 1).any()
 
 

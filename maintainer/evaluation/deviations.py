@@ -23,7 +23,7 @@ class Deviations:
     @classmethod
     def of(
         cls, columns: tuple[str, ...], before: Floats, afters: Iterable[Floats], groups: Ints
-    ) -> "Deviations | None":
+    ) -> Deviations | None:
         """Compare cases-by-columns errors. Return None if no case has a solution to aim at."""
         judged = ~np.isnan(before[:, 0])
         if not judged.any():

@@ -44,7 +44,7 @@ class Design:
     recurrence: Recurrence | None
 
     @classmethod
-    def draw(cls, cases: Cases, settings: ScanSettings) -> "Design":
+    def draw(cls, cases: Cases, settings: ScanSettings) -> Design:
         groups, folds = cases.groups, settings.evaluation.folds
         count = int(groups.max(initial=-1)) + 1
         is_holdout = len(cases) > HOLDOUT_ABOVE and count >= LEAST_HOLDOUT_GROUPS

@@ -23,7 +23,7 @@ class Recurrence:
     weights: Ints  # how many cases each single or recurring one counts for
 
     @classmethod
-    def of(cls, cases: Cases, seed: int) -> "Recurrence | None":
+    def of(cls, cases: Cases, seed: int) -> Recurrence | None:
         """Return None where no problem recurs. Rows that all stand twice over do not recur."""
         count = int(cases.groups.max(initial=-1)) + 1
         if count == len(cases):

@@ -22,7 +22,7 @@ class Scores:
     class_sizes: Ints
     neighbours_kept: Floats  # candidates by (five nearest, very nearest)
     deviations: Deviations | None = None  # where solutions are numbers
-    with_recurring: "Scores | None" = None  # where problems recur: with those in their proportion
+    with_recurring: Scores | None = None  # where problems recur: with those in their proportion
 
     def comparison(self, candidate: int, classes: tuple[str, ...]) -> Comparison:
         def paired(metric: int) -> Paired:

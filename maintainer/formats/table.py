@@ -75,7 +75,7 @@ class CaseTable:
     @classmethod
     def of_columns(
         cls, ids: pa.Array, columns: dict[str, Column], notation: Notation, notes: tuple[str, ...]
-    ) -> "CaseTable":
+    ) -> CaseTable:
         """Return one file's cases, keeping the work that was done on its columns."""
         cells = pa.table({name: column.cells for name, column in columns.items()})
         table = cls(ids, cells, [notation], notes=notes)
@@ -87,7 +87,7 @@ class CaseTable:
         """The columns by name, in the base's order."""
         return _columns_of(self.cells)
 
-    def take(self, rows: Ints | Mask) -> "CaseTable":
+    def take(self, rows: Ints | Mask) -> CaseTable:
         """Return some of the rows."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         batches = None if self.batches is None else self.batches[rows]

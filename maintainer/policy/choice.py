@@ -45,7 +45,7 @@ class Ranking:
         lineup: Lineup,
         tests: Sequence[Test],
         candidates: list[Candidate],
-    ) -> "Ranking":
+    ) -> Ranking:
         scores, shares = validation.compare(tests, candidates)
         return cls(
             validation, lineup, tests, candidates, scores, shares, validation.judge.passes(scores)

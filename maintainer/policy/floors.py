@@ -18,7 +18,7 @@ class Floors:
     least_share: float = 0.0  # of all the cases, where one plan may remove only so many
 
     @classmethod
-    def of(cls, evidence: Evidence, guards: Guards, measurable: Mask) -> "Floors":
+    def of(cls, evidence: Evidence, guards: Guards, measurable: Mask) -> Floors:
         cases, cap = evidence.cases, guards.max_removed_share
         sizes = cases.class_sizes()
         own = np.array([guards.for_class(label).class_floor for label in cases.classes], int)
@@ -26,5 +26,5 @@ class Floors:
         return cls(~measurable, np.where(measurable, np.minimum(own, sizes), sizes), least_share)
 
     @classmethod
-    def none(cls, cases: Cases) -> "Floors":
+    def none(cls, cases: Cases) -> Floors:
         return cls(np.zeros(len(cases.classes), bool), np.zeros(len(cases.classes), int))

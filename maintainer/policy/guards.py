@@ -28,7 +28,7 @@ class Judge:
     @classmethod
     def of(
         cls, guards: Guards, classes: tuple[str, ...], solution: Solution | None = None
-    ) -> "Judge":
+    ) -> Judge:
         own = [guards.for_class(label) for label in classes]
         overall = [guards.accuracy_loss, guards.balanced_accuracy_loss]
         limits = np.array(overall + [limit.recall_loss for limit in own])

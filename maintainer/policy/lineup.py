@@ -37,7 +37,7 @@ class Lineup:
     screening: str | None = None  # how a sample narrowed the lineup, if one did
 
     @classmethod
-    def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> "Lineup":
+    def of(cls, evidence: Evidence, settings: ScanSettings, catalogue: Catalogue) -> Lineup:
         requested = find_policy(catalogue, settings.policy)
         names = dict.fromkeys([*(requested.competitors or [requested.name]), *ALWAYS_SHOWN])
         objective, cases = Objective.parse(settings.objective), evidence.cases

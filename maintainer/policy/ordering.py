@@ -19,13 +19,13 @@ class RemovalOrder:
     rows: Ints  # that step's order, less the cases that a floor spares
     default_cut: int
     removals: Removals | None = None
-    earlier: "RemovalOrder | None" = None
+    earlier: RemovalOrder | None = None
 
     @classmethod
-    def start(cls, size: int) -> "RemovalOrder":
+    def start(cls, size: int) -> RemovalOrder:
         return cls(np.ones(size, bool), np.empty(0, np.int64), 0)
 
-    def then(self, step: Step, hood: Neighbourhood, must_keep: Mask, least: Ints) -> "RemovalOrder":
+    def then(self, step: Step, hood: Neighbourhood, must_keep: Mask, least: Ints) -> RemovalOrder:
         """Run one more step. The last cases of a class to go are spared, up to its floor."""
         given = self.kept(self.default_cut)
         run = getattr(editing, step.step.replace("-", "_"))

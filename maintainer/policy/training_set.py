@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from maintainer.clustering import PIVOT
 from maintainer.compiled import kernel
 from maintainer.config import ScanSettings
 from maintainer.editing import Neighbourhood
-from maintainer.lazy import lazy
 from maintainer.policy.artificial import StayingArtificial
 from maintainer.policy.floors import Floors
 from maintainer.policy.ordering import RemovalOrder
@@ -34,11 +34,11 @@ class Candidate:
     holds_ranges: bool = False  # also keep each feature's least and greatest case
     has_grown: bool = False  # also keep some cases by lot, as new arrivals would be
 
-    @lazy
-    def grown(self) -> "Candidate":
+    @cached_property
+    def grown(self) -> Candidate:
         return replace(self, has_grown=True)
 
-    @lazy
+    @cached_property
     def _steps_digest(self) -> int:
         """Steps are slow to hash. Unlike a string's hash, this holds in a worker's process too."""
         return zlib.crc32(repr((self.policy, self.steps)).encode())
@@ -56,7 +56,7 @@ class Answers(NamedTuple):
     errors: Floats | None = None  # of numeric solutions
 
     @classmethod
-    def of(cls, exam: Exam, kept: Mask, marks: Marks | None = None) -> "Answers":
+    def of(cls, exam: Exam, kept: Mask, marks: Marks | None = None) -> Answers:
         marks = exam.marks(kept) if marks is None else marks
         staying = _staying(exam.graph.lists.rows, kept)
         return cls(marks.solved, staying, np.count_nonzero(kept) / len(kept), marks.errors)
@@ -97,13 +97,13 @@ class TrainingSet:
         self._by_cut: dict[tuple[RemovalOrder, int, bool, bool, bool], Answers] = {}
         self._answers: dict[tuple[Candidate, bool], Answers] = {}
 
-    @lazy
+    @cached_property
     def protected(self) -> Mask:
         if not self._keeps_pivots:
             return self._protected
         return np.asarray(self._protected | (self.hood.clusters.roles == PIVOT))
 
-    @lazy
+    @cached_property
     def _arrivals(self) -> Ints:
         rows, settings = np.flatnonzero(self.hood.cases.distinct), self.hood.settings
         lots = np.random.default_rng([settings.seed, len(rows)])

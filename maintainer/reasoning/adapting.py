@@ -37,7 +37,7 @@ class Adapter:
     worst: Floats  # the error that giving no answer counts as
 
     @classmethod
-    def fit(cls, cases: Cases, settings: Solution) -> "Adapter":
+    def fit(cls, cases: Cases, settings: Solution) -> Adapter:
         if cases.solutions is None or cases.solutions.shape[1] != len(settings.columns):
             raise SettingsError("solution: the cases do not hold these columns.")
         current = np.array([_current(n, cases) for n in settings.current or ()], np.int64)

@@ -4,13 +4,13 @@ The paper classifies by categories alone. Here a number counts by the fifth that
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.config.reasoner import Taxonomy
-from maintainer.lazy import lazy
 from maintainer.reasoning.priors import declared, expected
 from maintainer.similarity.names import by_column
 from maintainer.similarity.terms import levels_of
@@ -29,7 +29,7 @@ class Slots:
     starts: Ints
 
     @classmethod
-    def of(cls, cases: Cases, columns: list[int]) -> "Slots":
+    def of(cls, cases: Cases, columns: list[int]) -> Slots:
         edges = [None if cases.nominal[j] else _edges(cases.values[:, j]) for j in columns]
         sizes = [
             len(cases.features[j].categories or ()) if own is None else len(own) + 1
@@ -61,7 +61,7 @@ class NaiveBayes:
     training: Mask
 
     @classmethod
-    def fit(cls, cases: Cases, taxonomy: Taxonomy) -> "NaiveBayes":
+    def fit(cls, cases: Cases, taxonomy: Taxonomy) -> NaiveBayes:
         chosen = by_column(dict.fromkeys(taxonomy.features or ()), cases.features)
         columns = sorted(chosen) or [j for j, f in enumerate(cases.features) if not f.is_text]
         slots = Slots.of(cases, columns)
@@ -74,7 +74,7 @@ class NaiveBayes:
         taken = slots.taken_by(cases.values)
         return cls(taxonomy, slots, priors, taken, cases.labels, cases.labels != UNLABELLED)
 
-    def trained_on(self, among: Mask) -> "NaiveBayes":
+    def trained_on(self, among: Mask) -> NaiveBayes:
         return replace(self, training=among & (self.labels != UNLABELLED))
 
     def probabilities(self, queries: Floats) -> Floats:
@@ -100,7 +100,7 @@ class NaiveBayes:
         np.put_along_axis(searched, order, is_needed, axis=1)
         return np.asarray(searched & present)
 
-    @lazy
+    @cached_property
     def _logs(self) -> Floats:
         (slots, classes), starts, m = self.priors.shape, self.slots.starts, self.taxonomy.m
         cells = self.taken[:, self.training] * classes + self.labels[self.training]

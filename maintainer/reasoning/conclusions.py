@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.lazy import lazy
 from maintainer.reasoning.adapting import Adapted
 from maintainer.reasoning.retrieving import ACROSS, WITHIN
 from maintainer.similarity import NO_ROW, Index, Neighbours
@@ -23,11 +23,11 @@ class Conclusions:
     rules: Ints | None = None  # the number of the rule that covers each query
     adapted: Adapted | None = None
 
-    @lazy
+    @cached_property
     def neighbours(self) -> Neighbours:
         return self._retrieve()
 
-    @lazy
+    @cached_property
     def support(self) -> Floats:
         """Queries by classes: shares of the vote or of a rule's cases, or probabilities."""
         return self._weigh()

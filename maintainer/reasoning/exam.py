@@ -1,6 +1,6 @@
 """Scoring any subset of a solver's cases on problems whose solutions are known."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +9,7 @@ from maintainer.cases import Cases
 from maintainer.reasoning.conclusions import Conclusions
 from maintainer.reasoning.retrieving import CachedRetrieval
 from maintainer.similarity.graph import Graph
-
-if TYPE_CHECKING:
-    from maintainer.reasoning.solver import Solver
+lazy from maintainer.reasoning.solver import Solver
 
 CACHED_NEIGHBOURS = 32
 DEEP_ENTRIES = 200_000
@@ -29,7 +27,7 @@ class Exam:
     """The problems' nearest cases are found once, and serve every subset."""
 
     def __init__(
-        self, solver: "Solver", problems: Cases, depth: int, apart: tuple[Ints, Ints] | None
+        self, solver: Solver, problems: Cases, depth: int, apart: tuple[Ints, Ints] | None
     ) -> None:
         self.solver, self.problems = solver, problems
         if solver.bayes and solver.adapter and depth > solver.k:

@@ -1,13 +1,13 @@
 """Rules as a reasoner. It loads scikit-learn, so only a base that asks for rules imports it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import NO_SUBJECT, UNLABELLED, Cases
 from maintainer.config import ScanSettings
-from maintainer.lazy import lazy
 from maintainer.rules import Learner, RuleSet, answer, covering
 from maintainer.rules.answering import column_of
 from maintainer.rules.values import parts
@@ -23,14 +23,14 @@ class RuleClassifier:
     given: RuleSet | None = None
 
     @classmethod
-    def fit(cls, cases: Cases, settings: ScanSettings) -> "RuleClassifier":
+    def fit(cls, cases: Cases, settings: ScanSettings) -> RuleClassifier:
         learner = Learner.prepare(cases, settings.rules, settings.seed, settings.clustering)
         return cls(cases, learner, cases.labels != UNLABELLED)
 
-    def trained_on(self, among: Mask) -> "RuleClassifier":
+    def trained_on(self, among: Mask) -> RuleClassifier:
         return replace(self, training=among & (self.cases.labels != UNLABELLED))
 
-    @lazy
+    @cached_property
     def rules(self) -> RuleSet:
         return self.given or self.learner.learn(self.training)
 
@@ -65,7 +65,7 @@ class RuleClassifier:
     def _classes(self) -> int:
         return len(self.cases.classes)
 
-    @lazy
+    @cached_property
     def _shares(self) -> Floats:
         training = self.cases.take(self.training)
         counts = np.zeros((len(self.rules.rules) + 1, self._classes))

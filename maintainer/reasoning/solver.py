@@ -1,8 +1,7 @@
 """A base's reasoner, and the one call by which it answers."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import UNLABELLED, Cases
 from maintainer.config import ScanSettings
 from maintainer.config.reasoner import Taxonomy
-from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
 from maintainer.reasoning.adapting import Adapter
 from maintainer.reasoning.bayes import NaiveBayes
@@ -21,10 +19,9 @@ from maintainer.reasoning.voting import support_of, votes, weighted_votes, weigh
 from maintainer.similarity import NO_ROW, Index, Neighbours, measure_of
 from maintainer.similarity.arguments import check_search
 from maintainer.similarity.measure import Texts
-
-if TYPE_CHECKING:
-    from maintainer.reasoning.rule_classifier import RuleClassifier
-    from maintainer.rules import RuleSet
+lazy from maintainer.reasoning.checking import check_taxonomy
+lazy from maintainer.reasoning.rule_classifier import RuleClassifier
+lazy from maintainer.rules import RuleSet
 
 
 @dataclass(frozen=True)
@@ -34,20 +31,16 @@ class Reasoner:
     settings: ScanSettings
     scaling: Scaling | None = None
 
-    def fit(self, cases: Cases) -> "Solver":
+    def fit(self, cases: Cases) -> Solver:
         settings, similarity = self.settings, self.settings.similarity
         indexes = [measure_of(similarity, self.scaling).fit(cases)]
         bayes = by_rules = None
         if settings.reasoner.kind == "taxonomy":
-            from maintainer.reasoning.checking import check_taxonomy
-
             check_taxonomy(taxonomy := settings.reasoner.taxonomy or Taxonomy(), cases)
             bayes = NaiveBayes.fit(cases, taxonomy)
             if similarity.measure == "heom":
                 indexes.append(measure_of(similarity.under("hvdm"), self.scaling).fit(cases))
         elif settings.reasoner.kind == "rules":
-            from maintainer.reasoning.rule_classifier import RuleClassifier
-
             by_rules = RuleClassifier.fit(cases, settings)
         adapter = Adapter.fit(cases, settings.solution) if settings.solution else None
         by_distance = settings.reasoner.votes == "inverse-distance"
@@ -65,7 +58,7 @@ class Solver:
     k: int
     by_distance: bool
     bayes: NaiveBayes | None
-    by_rules: "RuleClassifier | None"
+    by_rules: RuleClassifier | None
     adapter: Adapter | None
 
     @property
@@ -77,19 +70,19 @@ class Solver:
         """Whether the nearest cases decide the class, and not rules or a taxonomy."""
         return self.bayes is None and self.by_rules is None
 
-    def trained_on(self, among: Mask) -> "Solver":
+    def trained_on(self, among: Mask) -> Solver:
         """Learn the class counts or the rules again, from these cases alone. Measures stay."""
         if self.bayes:
             return replace(self, bayes=self.bayes.trained_on(among))
         return replace(self, by_rules=self.by_rules.trained_on(among)) if self.by_rules else self
 
-    def with_rules(self, rules: "RuleSet") -> "Solver":
+    def with_rules(self, rules: RuleSet) -> Solver:
         """Answer by these rules instead of learned ones, if the reasoner is rules."""
         return (
             replace(self, by_rules=replace(self.by_rules, given=rules)) if self.by_rules else self
         )
 
-    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "Solver":
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> Solver:
         """Return a view for partial queries, or those with texts: see `Index.for_queries`."""
         asked = None if asked is None or asked.all() else asked
         if asked is None and not texts:
@@ -202,7 +195,7 @@ class Solver:
             return among
         return self._labelled if among is None else among & self._labelled
 
-    @lazy
+    @cached_property
     def _labelled(self) -> Mask | None:
         has_label = np.asarray(self.cases.labels != UNLABELLED)
         return None if has_label.all() else has_label

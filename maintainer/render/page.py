@@ -12,14 +12,14 @@ from maintainer.render.templates import render
 from maintainer.render.trend import history_of, series_of
 from maintainer.render.verdict import verdict_of
 from maintainer.wording import clip
+lazy from maintainer.render.charts.clusters import clusters_chart
+lazy from maintainer.render.charts.curve import curve_chart
 
 FIRST_CLASSES = 6  # as many as the first screen holds
 
 
 def report_html(report: Report, *, json_name: str, csv_name: str) -> bytes:
     """Return the page, which links to the named files in its own folder."""
-    from maintainer.render.charts.clusters import clusters_chart  # the index needs no matplotlib
-
     outcome, history = report.outcome, history_of(report)
     return render(
         "report.html",
@@ -41,8 +41,6 @@ def report_html(report: Report, *, json_name: str, csv_name: str) -> bytes:
 
 
 def _plan_values(report: Report, planned: Planned) -> dict[str, object]:
-    from maintainer.render.charts.curve import curve_chart
-
     findings, rivals = planned.findings, shown_competitors(planned.findings)
     guards = report.provenance.settings.guards
     return {

@@ -79,7 +79,7 @@ def _carried_edit(fork: Fork, route: object, here: Ints, new: RuleSet, cases: Ca
         if edit.threshold is None:  # a set may now be listed from its other side
             ways.append((sides[::-1], _mirrored(edit)))
         for news, carried in ways:
-            overlap = max(min(map(_overlap, old, news)) for old in olds)
+            overlap = max(min(map(_overlap, old, news, strict=True)) for old in olds)
             if overlap >= SAME_CASES and overlap > best:
                 best, found = overlap, Move(fork=number, before=other.learned, edit=carried)
     return found

@@ -36,7 +36,7 @@ class TreeInput:
     code_count: int
 
     @classmethod
-    def of(cls, cases: Cases) -> "TreeInput":
+    def of(cls, cases: Cases) -> TreeInput:
         if all(feature.is_text for feature in cases.features):
             raise InputError("Rules need a number, date or category among the features.")
         columns = [

@@ -33,7 +33,7 @@ class DecisionTree:
         training: Mask,
         settings: RuleSettings,
         generator: np.random.RandomState,
-    ) -> "DecisionTree":
+    ) -> DecisionTree:
         """Grow a tree on the `training` ones of `rows`, and score it on the rest."""
         table, labels = columns.table(rows, training), columns.cases.labels[rows]
         model = DecisionTreeClassifier(

@@ -45,7 +45,7 @@ class Learner:
         settings: RuleSettings,
         seed: int = 0,
         clustering: Clustering | None = None,
-    ) -> "Learner":
+    ) -> Learner:
         labelled = np.flatnonzero(cases.labels != UNLABELLED)
         if not len(labelled):
             raise InputError(_NO_LABELS)

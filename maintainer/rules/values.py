@@ -20,7 +20,7 @@ class Edit(Settings):
     categories: tuple[tuple[str, Side], ...] = ()
     missing: Side | None = None
 
-    def then(self, later: "Edit") -> "Edit":
+    def then(self, later: Edit) -> Edit:
         """Return both edits as one. Where they differ, the later holds."""
         return Edit(
             threshold=self.threshold if later.threshold is None else later.threshold,
@@ -42,7 +42,7 @@ class Question(Settings):
     missing_meets: bool = False  # whether a missing value meets its side or is only sent there
     is_date: bool = False  # whether the threshold counts days since 1970
 
-    def edited(self, edit: Edit) -> "Question":
+    def edited(self, edit: Edit) -> Question:
         sides = dict.fromkeys(self.categories, "L") | dict(edit.categories)
         return Question(
             column=self.column,

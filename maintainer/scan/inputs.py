@@ -6,6 +6,7 @@ from maintainer.cases import UNLABELLED, Evidence
 from maintainer.config import ScanSettings
 from maintainer.errors import InputError, SettingsError, unknown
 from maintainer.similarity import check_scan_size, check_similarity
+lazy from maintainer.reasoning.checking import check_taxonomy
 
 LARGEST = 1e150  # beyond this, squares overflow
 
@@ -33,7 +34,5 @@ def labelled(evidence: Evidence, settings: ScanSettings) -> Evidence:
     check_similarity(settings.similarity, cases.features)
     check_scan_size(settings.similarity, cases)
     if taxonomy := settings.reasoner.taxonomy:
-        from maintainer.reasoning.checking import check_taxonomy
-
         check_taxonomy(taxonomy, cases, names_too=True)
     return evidence if has_label.all() else evidence.take(has_label)

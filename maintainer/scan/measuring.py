@@ -41,7 +41,7 @@ class Measurement:
             raise RefusedError("The plan was measured on other folds than today's. Scan again.")
         return cls(validation, masks[: len(inner)], masks[len(inner) :])
 
-    def widened(self, widen: Callable[[TrainingSet, Mask], Mask]) -> "Measurement":
+    def widened(self, widen: Callable[[TrainingSet, Mask], Mask]) -> Measurement:
         """Return the measurement of a plan that keeps more: `widen` says what, in each fold."""
 
         def of(tests: list[Test], masks: list[Mask]) -> list[Mask]:

@@ -23,7 +23,7 @@ class Backups:
     schedule: Schedule
 
     @classmethod
-    def of(cls, context: Context, schedule: Schedule) -> "Backups":
+    def of(cls, context: Context, schedule: Schedule) -> Backups:
         """Tell ours by path and by store, for two machines may use one path and one folder."""
         workspace = context.layout.root
         with context.store.reading() as session:

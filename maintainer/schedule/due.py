@@ -20,7 +20,7 @@ class LastScan:
     retained_since: int
 
     @classmethod
-    def of(cls, session: Session, base: Base) -> "LastScan":
+    def of(cls, session: Session, base: Base) -> LastScan:
         """Read it from the store."""
         run = records.last_run(session, base.id)
         then = records.revision_of(session, base, run.revision if run else 1)

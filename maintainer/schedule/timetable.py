@@ -59,7 +59,7 @@ def zone_of(schedule: Schedule) -> tzinfo:
     """Return the schedule's time zone, or the machine's."""
     try:
         return ZoneInfo(schedule.timezone) if schedule.timezone else get_localzone()
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise SettingsError(
             "The machine's time zone has no IANA name. Set timezone under [schedule]."
         ) from None

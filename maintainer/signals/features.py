@@ -53,7 +53,7 @@ def measure(recording: Recording, protocol: Protocol) -> Profile:
     used = recording.between(0, end)
     slopes = {name: fit_minute(used, 60 * minute) for name, minute in protocol.angles.items()}
     first, last = edges(used)
-    least, greatest = rounded(used.celsius.min()), rounded(used.celsius.max())
+    least, greatest = rounded(float(used.celsius.min())), rounded(float(used.celsius.max()))
     features = {name: slope.angle for name, slope in slopes.items()} | {
         "start_temperature": rounded(first),
         "end_temperature": rounded(last),

@@ -39,7 +39,7 @@ class Recording:
         """Tell if it lasts that long, give or take a late sample."""
         return self.duration + JITTER >= seconds
 
-    def between(self, start: float, end: float) -> "Recording":
+    def between(self, start: float, end: float) -> Recording:
         """Return the samples from `start` to `end`, both included."""
         rows = slice(self.seconds.searchsorted(start), self.seconds.searchsorted(end, "right"))
         return replace(self, seconds=self.seconds[rows], celsius=self.celsius[rows])

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -12,8 +11,6 @@ from maintainer.errors import InputError, LimitError, SettingsError
 from maintainer.signals.features import Profile, edges, fit_minute, rounded
 from maintainer.signals.quality import check_stretch, longest_still
 from maintainer.signals.recording import Recording, Sample, clock
-
-Advice = TypeVar("Advice")
 
 LEAST_RANGE = 1.0  # °C; a narrower range would blow noise up into large changes of level
 MOST_SAMPLES = 1_000_000  # in one period
@@ -27,7 +24,7 @@ class Levels:
     ceiling: float
 
     @classmethod
-    def of(cls, profile: Profile) -> "Levels":
+    def of(cls, profile: Profile) -> Levels:
         """Take the levels from the person's first recording."""
         return cls(profile.features["least_temperature"], profile.features["greatest_temperature"])
 
@@ -37,7 +34,7 @@ class Levels:
 
 
 @dataclass(frozen=True)
-class Feedback(Generic[Advice]):
+class Feedback[Advice]:
     """One period: its case and advice or, where the signal was unfit, only the `fault`."""
 
     start: int  # seconds into the training
@@ -54,7 +51,7 @@ def training_protocol(first: Profile) -> Protocol:
     return first.protocol.model_copy(update={"limits": limits})
 
 
-def biofeedback(
+def biofeedback[Advice](
     samples: Iterable[Sample],
     levels: Levels,
     advise: Callable[[dict[str, float]], Advice],

@@ -13,6 +13,8 @@ from maintainer.plan.proposal import Scaling
 from maintainer.similarity.indexes.blocked import BlockedIndex
 from maintainer.similarity.indexes.heom import HeomIndex
 from maintainer.similarity.measure import Measure
+lazy from maintainer.similarity.checking import check
+lazy from maintainer.similarity.declared import Declared
 
 MOST_TERMS = 5 * 10**12  # cases squared, times features: a default scan then takes hours
 TEXT_TERMS = 50  # comparing two texts takes as long as comparing this many numbers
@@ -37,16 +39,12 @@ def measure_of(settings: Similarity, scaling: Scaling | None = None) -> Measure:
     """Return the declared measure. A revision's `scaling` takes the place of learned ranges."""
     if _is_plain_heom(settings):
         return Heom(scaling)
-    from maintainer.similarity.declared import Declared
-
     return Declared(settings, scaling)
 
 
 def check_similarity(settings: Similarity, features: Sequence[Feature]) -> None:
     """Raise a SettingsError that lists each setting which does not fit a base's features."""
     if settings != Similarity():
-        from maintainer.similarity.checking import check
-
         check(settings, features)
 
 

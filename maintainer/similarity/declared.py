@@ -16,6 +16,7 @@ from maintainer.similarity.kernels.blocks import TermKind
 from maintainer.similarity.measure import Index
 from maintainer.similarity.names import by_column, places_in
 from maintainer.similarity.terms import Formula, Tabulator, Term, heom_term, own_scaling
+lazy from maintainer.similarity.text.term import text_term
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,6 @@ class _Fitting:
         return {j: len(f.categories or ()) for j in plain if not (f := self.features[j]).is_text}
 
     def _text(self, column: int) -> None:
-        from maintainer.similarity.text.term import text_term  # it loads SciPy
-
         power = 1 if self.is_mean else 2
         self._put(column, *text_term(self.cases, column, self.settings.text, power))
 

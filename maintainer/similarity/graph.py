@@ -1,10 +1,11 @@
 """A cache of each query's nearest cases, with exact search behind it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.compiled import kernel
-from maintainer.lazy import lazy
 from maintainer.similarity.kernels.ranking import NO_ROW
 from maintainer.similarity.measure import Index, Neighbours
 from maintainer.workers import has_cluster, spread
@@ -31,7 +32,7 @@ class Graph:
         self.index, self.queries, self.depth = index, queries, depth
         self._skip, self._apart = skip, apart
 
-    @lazy
+    @cached_property
     def lists(self) -> Neighbours:
         """Each query's `depth` nearest among all the cases."""
         return self.search(np.arange(len(self.queries)), self.depth, None)

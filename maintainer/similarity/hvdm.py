@@ -36,8 +36,8 @@ def value_difference(
     counted = (codes < count) & (labels != UNLABELLED)
     seen, levels = np.unique(codes[counted], return_inverse=True)
     classes, answers = np.unique(labels[counted], return_inverse=True)
-    counts = np.bincount(levels * len(classes) + answers, minlength=len(seen) * len(classes))
-    counts = counts.reshape(len(seen), len(classes))
+    pairs = np.bincount(levels * len(classes) + answers, minlength=len(seen) * len(classes))
+    counts = pairs.reshape(len(seen), len(classes))
     profiles = counts / counts.sum(axis=1, keepdims=True)
     table = np.full(count, np.nan)
     if len(seen) > 2 and len(classes) > 2:

@@ -32,13 +32,13 @@ class Index(Protocol):
     def shares(self, query: Floats, rows: Ints) -> Floats:
         """Return rows by features: each one's share of the distance, or zeros at distance 0."""
 
-    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "Index":
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> Index:
         """Return a view that leaves out the features not `asked`, instead of counting them missing.
 
         Where `texts` names a text feature, a query's cell is a place in that list.
         """
 
-    def narrowed(self, rows: Ints | Mask) -> "Index":
+    def narrowed(self, rows: Ints | Mask) -> Index:
         """Return an index of some of the cases, numbered anew, that keeps all that was learned."""
 
 

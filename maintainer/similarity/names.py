@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
 from maintainer.cases import Feature
 from maintainer.formats.cells.columns import find_column, keys_of
 from maintainer.similarity.terms import Lookup
-
-Value = TypeVar("Value")
 
 
 def column_of(name: str, features: Sequence[Feature]) -> int | None:
@@ -19,7 +16,7 @@ def column_of(name: str, features: Sequence[Feature]) -> int | None:
     return None if found is None else names.index(found)
 
 
-def by_column(given: Mapping[str, Value], features: Sequence[Feature]) -> dict[int, Value]:
+def by_column[Value](given: Mapping[str, Value], features: Sequence[Feature]) -> dict[int, Value]:
     """Key settings by their feature's column, leaving out any that name no feature."""
     columns = ((column_of(name, features), value) for name, value in given.items())
     return {column: value for column, value in columns if column is not None}

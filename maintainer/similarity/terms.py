@@ -37,7 +37,7 @@ class Tabulator(ABC):
     def tables(self, queries: Floats) -> Iterator[tuple[int, Floats]]:
         """Yield a feature's column and its table: queries by the levels that a case may hold."""
 
-    def with_texts(self, texts: Texts) -> "Tabulator":
+    def with_texts(self, texts: Texts) -> Tabulator:
         """Return the tabulator for queries that bring their own texts."""
         return self
 

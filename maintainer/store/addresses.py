@@ -53,7 +53,7 @@ def _parsed(text: str) -> Address:
         return Path(text)
     try:
         url = make_url(text.strip())
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise SettingsError(f"A database's URL cannot be read. {_FORMS}") from None
     if url.get_backend_name() == "sqlite" and url.database and not url.host:
         return Path(url.database)

@@ -13,6 +13,7 @@ from maintainer.errors import MaintainerError
 from maintainer.store.addresses import Address, cause_of, shown
 from maintainer.store.engines import engine_for, wait_for_lock
 from maintainer.store.tables import Ledger
+lazy from maintainer.store.migrations import upgrade
 
 SCHEMA = 3  # the number of the latest migration
 
@@ -34,7 +35,7 @@ class Store:
             self._bring_up_to_date(may_be_empty)
 
     @classmethod
-    def create(cls, address: Address) -> "Store":
+    def create(cls, address: Address) -> Store:
         """Make a store. A file is its owner's alone, and SQLite gives its journals that mode."""
         if isinstance(address, Path):
             address.touch(mode=0o600)
@@ -94,8 +95,6 @@ class Store:
                 f"{found}; this one reads up to {SCHEMA}). Upgrade the program."
             )
         if found < SCHEMA:
-            from maintainer.store.migrations import upgrade
-
             upgrade(self.engine)
 
 

@@ -4,16 +4,14 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import URL
+lazy from psycopg import Connection
 
 from maintainer.errors import MaintainerError
 from maintainer.store.addresses import Address, cause_of, shown
 from maintainer.store.engines import SESSION_SETTINGS, with_defaults
-
-if TYPE_CHECKING:
-    from psycopg import Connection
 
 CATALOGUE = "maintainer_published"  # names the tables that are ours, with their scaling
 WAIT_SECONDS = 60
@@ -134,7 +132,7 @@ def _sqlite(file: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _postgresql(url: URL, *, read_only: bool) -> Iterator["Connection[Any]"]:
+def _postgresql(url: URL, *, read_only: bool) -> Iterator[Connection[Any]]:
     import psycopg
 
     _, options = url.get_dialect()().create_connect_args(with_defaults(url))

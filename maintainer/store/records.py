@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
 
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
@@ -20,7 +19,6 @@ from maintainer.store.tables import (
     StoredDefinition,
 )
 
-Row = TypeVar("Row", bound=Sealed)
 LARGEST_ID = 2**31 - 1
 
 
@@ -40,7 +38,7 @@ class PlanRecord:
         return "blocked" if self.plan.blocked else "pending"
 
 
-def referred_to(session: Session, table: type[Row], key: int | None) -> Row:
+def referred_to[Row: Sealed](session: Session, table: type[Row], key: int | None) -> Row:
     """Return the row that another row refers to."""
     if row := session.get(table, key):
         return row

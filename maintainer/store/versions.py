@@ -48,7 +48,7 @@ class Versions:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def take(self, rows: Ints | Mask) -> "Versions":
+    def take(self, rows: Ints | Mask) -> Versions:
         """Return some of the cases."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         if len(rows) == len(self) and (rows[1:] > rows[:-1]).all():

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
@@ -11,11 +11,10 @@ from maintainer.web.gate import READS, route_of
 from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.users.credentials import log_denial
 
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 _ALSO_OPEN_TO: dict[Callable[..., Any], tuple[str, ...]] = {}
 
 
-def also_for(*roles: str) -> Callable[[Endpoint], Endpoint]:
+def also_for[Endpoint: Callable[..., Any]](*roles: str) -> Callable[[Endpoint], Endpoint]:
     """Open a route to more roles."""
 
     def mark(endpoint: Endpoint) -> Endpoint:

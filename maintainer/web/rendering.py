@@ -34,7 +34,7 @@ class Pager:
     total: int
 
     @classmethod
-    def of(cls, sender: Sender, number: int, size: int, total: int, path: str = "") -> "Pager":
+    def of(cls, sender: Sender, number: int, size: int, total: int, path: str = "") -> Pager:
         """Page the list that a request asked for."""
         given = sender.request.query_params
         query = {name: value for name, value in given.items() if value and name != "page"}

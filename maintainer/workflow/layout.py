@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+lazy import tomlkit
+
 from maintainer.config import checked, parse_toml
 from maintainer.config.loading import read_toml
 from maintainer.config.workspace import TEMPLATE, WorkspaceSettings
@@ -25,8 +27,6 @@ class Placement:
 
     def set_in(self, settings: str) -> bytes:
         """Return the text of a `maintainer.toml`, with its database replaced by this one."""
-        import tomlkit
-
         if self.database and self.database_env:
             raise InputError("Give the database, or the variable that holds it, not both.")
         document = tomlkit.parse(settings.removeprefix("\ufeff"))

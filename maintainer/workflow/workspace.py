@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from maintainer.config import Reading
 from maintainer.files import File
@@ -18,9 +17,24 @@ from maintainer.workflow.commands.rules import RuleCommands
 from maintainer.workflow.commands.signals import SignalCommands
 from maintainer.workflow.context import Clock, Context, Progress, silently, system_user, utc_now
 from maintainer.workflow.layout import Layout, Placement
-
-if TYPE_CHECKING:
-    from maintainer.store.verification import Verification
+lazy from maintainer.store.verification import Verification
+lazy from maintainer.workflow.bases.history import diff, history
+lazy from maintainer.workflow.bases.reverting import revert
+lazy from maintainer.workflow.bases.status import status
+lazy from maintainer.workflow.cases.importing import import_base
+lazy from maintainer.workflow.cases.intake import Intake
+lazy from maintainer.workflow.cases.retaining import retain
+lazy from maintainer.workflow.examples import demo, import_examples
+lazy from maintainer.workflow.exchange.exporting import export
+lazy from maintainer.workflow.record.auditing import export_audit, verify
+lazy from maintainer.workflow.record.backups import backup, restore_backup
+lazy from maintainer.workflow.review.amending import amend, ids_to_keep
+lazy from maintainer.workflow.review.deciding import approve, reject
+lazy from maintainer.workflow.review.explaining import explain, show
+lazy from maintainer.workflow.review.plans import list_plans
+lazy from maintainer.workflow.scans.due import Request
+lazy from maintainer.workflow.scans.policies import list_policies
+lazy from maintainer.workflow.scans.scanning import scan_bases
 
 
 class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
@@ -51,7 +65,7 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         examples: bool = False,
         database: str | None = None,
         database_env: str | None = None,
-    ) -> "Workspace":
+    ) -> Workspace:
         """Make a workspace, or open the one that is there. `database` may be a PostgreSQL URL."""
         Layout(Path(folder)).create(Placement(database, database_env))
         workspace = cls(folder)
@@ -61,14 +75,10 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
     def import_examples(self) -> list[results.Imported]:
         """Import the example bases that are not there yet."""
-        from maintainer.workflow.examples import import_examples
-
         return import_examples(self.context)
 
     def demo(self) -> results.Demo:
         """Import and scan the examples, and commit one reduced base."""
-        from maintainer.workflow.examples import demo
-
         return demo(self.context)
 
     def import_base(
@@ -84,9 +94,6 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         dry_run: bool = False,
     ) -> results.Imported:
         """Create a base from a file, guessing what is not given."""
-        from maintainer.workflow.cases.importing import import_base
-        from maintainer.workflow.cases.intake import Intake
-
         given = None if definition is None else Path(definition)
         intake = Intake(Path(file), label, id, subject, given, reading or Reading())
         imported = import_base(self.context, name, intake, dry_run=dry_run)
@@ -106,8 +113,6 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         A repeat under the same `key` or the same ids adds nothing. Other cases under either fail.
         """
-        from maintainer.workflow.cases.retaining import retain
-
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
         return self._published(
             retain(self.context, name, source, reading or Reading(), reason, key)
@@ -125,21 +130,14 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         `cluster` is the address of a Dask scheduler, whose workers then do the measuring.
         """
-        from maintainer.workflow.scans.due import Request
-        from maintainer.workflow.scans.scanning import scan_bases
-
         return scan_bases(self.context, list(names), Request(policy, objective, if_due, cluster))
 
     def status(self, *names: str) -> list[results.BaseStatus]:
         """Return the size, waiting plan and health of some bases, or of all."""
-        from maintainer.workflow.bases.status import status
-
         return status(self.context, list(names))
 
     def plans(self, name: str | None = None) -> list[results.PlanInfo]:
         """Return the plans of one base or of all, oldest first."""
-        from maintainer.workflow.review.plans import list_plans
-
         return list_plans(self.context, name)
 
     def show(
@@ -151,22 +149,16 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
         limit: int | None = 50,
     ) -> results.PlanPage:
         """Return a plan's figures and a page of its changes."""
-        from maintainer.workflow.review.explaining import show
-
         return show(self.context, plan, only or ChangeFilter(), offset, limit)
 
     def explain(
         self, name: str, case: str | int | None = None, *, number: int | None = None
     ) -> results.Explanation:
         """Tell why a case is in its state, given its id or its number in reports."""
-        from maintainer.workflow.review.explaining import explain
-
         return explain(self.context, name, None if case is None else str(case), number)
 
     def policies(self) -> list[results.PolicyInfo]:
         """Return the shipped policies and the workspace's own."""
-        from maintainer.workflow.scans.policies import list_policies
-
         return list_policies(self.context.layout.policies)
 
     def approve(
@@ -182,36 +174,25 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         `keep` takes ids, and `keep_numbers` the numbers that reports use.
         """
-        from maintainer.workflow.review.amending import ids_to_keep
-        from maintainer.workflow.review.deciding import approve
-
         ids = ids_to_keep(self.context, plan, as_ids(keep), keep_numbers)
         return self._with_plan_published(approve(self.context, plan, ids, reason, override))
 
     def amend(self, plan: int, keep: Cases, *, reason: str = "") -> results.PlanInfo:
         """Veto some removals and protect those cases. Return the amended plan, which waits."""
-        from maintainer.workflow.review.amending import amend
-
         return self._with_plan_published(amend(self.context, plan, as_ids(keep), reason))
 
     def reject(self, plan: int, reason: str) -> results.PlanInfo:
         """Turn a plan down."""
-        from maintainer.workflow.review.deciding import reject
-
         return reject(self.context, plan, reason)
 
     def history(self, name: str) -> list[results.RevisionInfo]:
         """Return a base's revisions, oldest first."""
-        from maintainer.workflow.bases.history import history
-
         return history(self.context, name)
 
     def diff(
         self, name: str, first: int | None = None, second: int | None = None
     ) -> results.Difference:
         """Compare two revisions, by default the latest and the one before it."""
-        from maintainer.workflow.bases.history import diff
-
         return diff(self.context, name, first, second)
 
     def export(
@@ -227,40 +208,28 @@ class Workspace(CaseCommands, QueryCommands, RuleCommands, SignalCommands):
 
         Without `overwrite`, only an empty file or an earlier export is replaced.
         """
-        from maintainer.workflow.exchange.exporting import export
-
         return export(self.context, name, Path(file), revision, at, overwrite=overwrite)
 
     def revert(self, name: str, revision: int, *, reason: str = "") -> results.Changed:
         """Retire just the cases that an earlier revision had retired."""
-        from maintainer.workflow.bases.reverting import revert
-
         return self._published(revert(self.context, name, revision, reason))
 
-    def verify(self, head: str | None = None) -> "Verification":
+    def verify(self, head: str | None = None) -> Verification:
         """Check the audit trail, and the cases, plans and reports that it vouches for."""
-        from maintainer.workflow.record.auditing import verify
-
         return verify(self.context, head)
 
     def export_audit(self, file: File, *, overwrite: bool = False) -> results.AuditExported:
         """Write the whole trail as `.jsonl` or `.csv`."""
-        from maintainer.workflow.record.auditing import export_audit
-
         return export_audit(self.context, Path(file), overwrite=overwrite)
 
     def backup(self, folder: File) -> results.Backup:
         """Copy the workspace into a new or empty folder, and verify the copy."""
-        from maintainer.workflow.record.backups import backup
-
         return backup(self.context, Path(folder))
 
     def recover(
         self, folder: File, *, database: str | None = None, database_env: str | None = None
-    ) -> "Workspace":
+    ) -> Workspace:
         """Make a new workspace of this one, which is a backup."""
-        from maintainer.workflow.record.backups import restore_backup
-
         restore_backup(self.context, Path(folder).absolute(), Placement(database, database_env))
         return Workspace(folder)
 

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from maintainer.arrays import Floats, Ints, Mask
-from maintainer.lazy import lazy
 
 TEXT = pa.large_string()
 SAMPLE = 2000
@@ -105,7 +105,7 @@ class Column:
     def __len__(self) -> int:
         return len(self.cells)
 
-    @lazy
+    @cached_property
     def _split(self) -> tuple[pa.Array, Ints]:
         head = as_text(self.cells[: 10 * SAMPLE])
         if len(self) > len(head) and 2 * len(head.unique()) > len(head):
@@ -126,22 +126,22 @@ class Column:
         """Each row's place in `texts`."""
         return self._split[1]
 
-    @lazy
+    @cached_property
     def texts(self) -> pa.Array:
         """The texts, tidied."""
         return tidy(self.raw)
 
-    @lazy
+    @cached_property
     def counts(self) -> Ints:
         """How many rows hold each text."""
         return np.bincount(self.codes, minlength=len(self.raw))
 
-    @lazy
+    @cached_property
     def plain_numbers(self) -> Floats | None:
         """The texts as numbers, if each is blank or a finite number as programs write them."""
         return _cast(self.raw)
 
-    @lazy
+    @cached_property
     def comma_numbers(self) -> Floats | None:
         """The same with decimal commas, if no text has a point."""
         if _cast(pc.replace_substring(self.raw[:SAMPLE], ",", ".")) is None:
@@ -178,7 +178,7 @@ class Column:
         first = np.unique(np.asarray(best["place"]), return_index=True)[1]
         return list(best["text"].take(first).to_pylist())
 
-    @lazy
+    @cached_property
     def _folded(self) -> pa.Array:
         return fold(self.texts)
 

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.formats.cells.columns import TEXT, matching
@@ -90,11 +91,9 @@ def _strptime(pattern: str) -> str:
 
 
 def _days(texts: pa.Array, form: str) -> Floats:
-    import pandas as pd
-
     try:
         moments = pd.to_datetime(texts.to_pandas(), format=form, errors="coerce", utc=True)
-    except (ValueError, re.error):  # a declared pattern that makes no sense
+    except ValueError, re.error:  # a declared pattern that makes no sense
         return np.full(len(texts), np.nan)
     naive = moments.dt.tz_localize(None).to_numpy("datetime64[ms]")
     return np.array((naive - np.datetime64(0, "ms")) / np.timedelta64(1, "D"))

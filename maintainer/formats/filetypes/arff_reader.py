@@ -98,7 +98,7 @@ def _attribute(line: str, place: str) -> tuple[str, ColumnNotation]:
         word = re.split(r"[\s\[(]", kind.lower())[0]
         if word == "date":
             return name, {"type": "date", "pattern": _unquoted(kind[4:].strip()) or ISO_PATTERN}
-    except (ValueError, arff.ArffException):
+    except ValueError, arff.ArffException:
         raise InputError(f"{place}: expected @attribute NAME TYPE, found {shown(line)}.") from None
     if word in ("numeric", "real", "integer", "string"):
         return name, {"type": "text" if word == "string" else "number"}
@@ -153,7 +153,7 @@ def _rows(
         text, weight = weighted.groups() if weighted else (line, "")
         try:
             values = _sparse(text, zeros) if text.startswith("{") else _dense(text, len(zeros))
-        except (ValueError, IndexError, arff.ArffException):
+        except ValueError, IndexError, arff.ArffException:
             faults.append((number, "its quotes, braces or attribute numbers are wrong"))
             continue
         if len(values) == len(zeros):

@@ -16,6 +16,8 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+lazy import xlsxwriter
+lazy from xlsxwriter.exceptions import FileCreateError
 
 from maintainer.config import Reading
 from maintainer.errors import InputError, LimitError, unknown
@@ -80,9 +82,6 @@ def _joins_header_rows(
 
 def write_excel(path: Path, export: Export) -> None:
     """Write a number where that gives the cell back exactly, and all else as text."""
-    import xlsxwriter
-    from xlsxwriter.exceptions import FileCreateError
-
     cells = export.cells(native=True)
     if len(cells) >= _MAX_ROWS:
         raise LimitError(f"A sheet holds {_MAX_ROWS - 1:,} cases. Write CSV or Parquet instead.")

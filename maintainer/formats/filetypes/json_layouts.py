@@ -69,7 +69,7 @@ def _from_rows(document: dict[str, Any], name: str) -> list[Any]:
         cases = [dict(zip(names, row, strict=True)) for row in document["data"]]
         if INDEX in document:
             return [{INDEX: i} | case for i, case in zip(document[INDEX], cases, strict=True)]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f'{name}: each row of "data" needs one value for each column.') from None
     return cases
 

@@ -57,7 +57,8 @@ def write_parquet(path: Path, export: Export) -> None:
     """Write each column with a type that gives its cells back exactly, or else as text."""
     cells = export.cells(native=True)
     typed = [_typed(export, name, as_text(cells[name])) for name in cells.column_names]
-    table = pa.table([column for _, column in typed], schema=pa.schema([field for field, _ in typed]))
+    schema = pa.schema([field for field, _ in typed])
+    table = pa.table([column for _, column in typed], schema=schema)
     if export.scaling is not None:
         about = {SCALING: json.dumps(export.scaling), _CELLS: _digest(table)}
         table = table.replace_schema_metadata(about)

@@ -158,12 +158,12 @@ def _quantity(column: Column, missing: Sequence[str]) -> str | None:
     if column.simple_numbers is not None:
         return "number"
     given = ~column.holds([*MISSING_QUANTITY, *map(str.lower, missing)])
-    rows = column.counts[given].sum()
+    rows = int(column.counts[given].sum())
     numbers = matching(column.texts, NUMBER)
     words, values = given & ~numbers, numbers.sum()
     if values > 2 and not (words & ~matching(column.texts, _NO_RESULT)).any():
         return "number"
-    if values > max(FEW_CATEGORIES, 4 * words.sum()):
+    if values > max(FEW_CATEGORIES, 4 * int(words.sum())):
         return "number"
     if 2 * column.counts[numbers].sum() >= rows and values:
         # In "1, 2, 3, more" the word is a grade like the others, and no slip.

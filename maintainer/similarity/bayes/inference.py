@@ -26,7 +26,7 @@ class _Bucket:
     node: int
     scope: list[int]
     table: Floats  # the product of the network's tables that belong here
-    children: list["_Bucket"] = field(default_factory=list)
+    children: list[_Bucket] = field(default_factory=list)
 
     @property
     def rest(self) -> list[int]:

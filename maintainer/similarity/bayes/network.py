@@ -47,7 +47,7 @@ def learn(cases: Cases) -> Network:
         )
     starts = np.cumsum(sizes) - sizes
     counts = _pair_counts(np.array(levels), starts, sizes.sum())
-    spans = list(map(slice, starts, starts + sizes))
+    spans = list(map(slice, starts, starts + sizes, strict=True))
     nodes = []
     for i, parent in enumerate(_forest(_gains(counts, starts, sizes)).tolist()):
         seen = counts.diagonal()[spans[i]] if parent == ROOT else counts[spans[parent], spans[i]]

@@ -34,7 +34,7 @@ class NetworkTabulator(Tabulator):
     @classmethod
     def of(
         cls, network: Network, features: Sequence[Feature], wanted: set[int]
-    ) -> "NetworkTabulator":
+    ) -> NetworkTabulator:
         columns, states = {}, {}
         for i, node in enumerate(network.nodes):
             if not node.is_hidden and (column := column_of(node.name, features)) is not None:

@@ -77,7 +77,7 @@ class BlockedIndex:
         terms = np.minimum(terms, 1e300)  # a query may lie so far out that a square overflows
         return np.asarray((terms / np.where(terms.any(axis=0), terms.sum(axis=0), 1)).T)
 
-    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "BlockedIndex":
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> BlockedIndex:
         view = copy(self)
         if texts:
             tabulators = tuple(tabulator.with_texts(texts) for tabulator in self.formula.tabulators)
@@ -89,7 +89,7 @@ class BlockedIndex:
             view._flat = self._flat._replace(weights=view._weights())
         return view
 
-    def narrowed(self, rows: Ints | Mask) -> "BlockedIndex":
+    def narrowed(self, rows: Ints | Mask) -> BlockedIndex:
         return BlockedIndex(self.formula, self.values[rows], self.scaling).for_queries(self._asked)
 
     def _weights(self) -> Floats:

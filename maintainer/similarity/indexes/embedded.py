@@ -6,12 +6,12 @@ a weight of 1. In any other, no case may have a gap, and a query with one takes 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import UNLABELLED, Cases, Feature
-from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.arguments import check_search
 from maintainer.similarity.indexes.blocked import BlockedIndex
@@ -98,10 +98,10 @@ class EmbeddedIndex:
     def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> Index:
         return self if asked is None else self._blocked.for_queries(asked)
 
-    def narrowed(self, rows: Ints | Mask) -> "EmbeddedIndex":
+    def narrowed(self, rows: Ints | Mask) -> EmbeddedIndex:
         return EmbeddedIndex(self.formula, self.values[rows], self.scaling, self._layout)
 
-    @lazy
+    @cached_property
     def _blocked(self) -> BlockedIndex:
         return BlockedIndex(self.formula, self.values, self.scaling)
 

@@ -1,10 +1,11 @@
 """Exact search under HEOM, by a tree of bounding boxes."""
 
+from functools import cached_property
+
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
-from maintainer.lazy import lazy
 from maintainer.plan.proposal import Scaling
 from maintainer.similarity.arguments import check_cases, check_search, plain
 from maintainer.similarity.indexes.blocked import BlockedIndex
@@ -60,10 +61,10 @@ class HeomIndex:
     def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> Index:
         return self if asked is None else self._blocked.for_queries(asked)
 
-    def narrowed(self, rows: Ints | Mask) -> "HeomIndex":
+    def narrowed(self, rows: Ints | Mask) -> HeomIndex:
         return HeomIndex(self._cases.take(rows), self.scaling)
 
-    @lazy
+    @cached_property
     def _blocked(self) -> BlockedIndex:
         terms = tuple(heom_term(feature, self.scaling) for feature in self._cases.features)
         return BlockedIndex(Formula(terms, np.ones(len(terms))), self._cases.values, self.scaling)

@@ -52,7 +52,7 @@ class Nearest(NamedTuple):
     spare: Ints  # room for sorting
 
     @classmethod
-    def empty(cls, queries: int, k: int) -> "Nearest":
+    def empty(cls, queries: int, k: int) -> Nearest:
         group, room = min(queries, GROUP), 2 * k + BLOCK + 2 * WIDTH
         keys, spare = np.empty((group, room), np.int64), np.empty((2, room), np.int64)
         return cls(k, keys, np.empty(group, np.int64), np.empty(group), np.empty(BLOCK), spare)

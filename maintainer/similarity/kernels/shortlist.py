@@ -52,7 +52,7 @@ class Shortlists(NamedTuple):
     keys: Ints  # room for ranking
 
     @classmethod
-    def empty(cls, lists: int, k: int, cases: int, features: int) -> "Shortlists":
+    def empty(cls, lists: int, k: int, cases: int, features: int) -> Shortlists:
         room = 3 * k + 8 * WIDTH
         return cls(
             k,

@@ -23,7 +23,7 @@ class Packet(NamedTuple):
     readers: Ints  # by lane of a branch: a bit for each shortlist that needs that leaf
 
     @classmethod
-    def empty(cls, tree: BoxTree) -> "Packet":
+    def empty(cls, tree: BoxTree) -> Packet:
         return cls(np.empty(tree.leaves.shape[1], bool), np.empty(WIDTH, np.int64))
 
 

@@ -21,7 +21,7 @@ class Trail(NamedTuple):
     waiting: Ints  # a bit for each child yet to be seen
 
     @classmethod
-    def empty(cls, tree: BoxTree) -> "Trail":
+    def empty(cls, tree: BoxTree) -> Trail:
         depth = len(tree.leaves).bit_length() + 1
         squares = np.empty((depth, WIDTH), np.float32)
         return cls(squares, np.empty(depth, np.int64), np.empty(depth, np.int64))

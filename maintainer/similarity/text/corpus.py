@@ -45,7 +45,7 @@ class Weighting:
     weights: Floats
 
     @classmethod
-    def fit(cls, corpus: Corpus, places: Ints) -> "Weighting":
+    def fit(cls, corpus: Corpus, places: Ints) -> Weighting:
         """Learn from the corpus's texts at `places`, which may repeat."""
         holders = np.bincount(corpus.counts[places].indices, minlength=len(corpus.boosts))
         idf = np.log((1 + len(places)) / (1 + holders)) + 1

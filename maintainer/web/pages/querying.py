@@ -11,6 +11,7 @@ from maintainer.web.failures import explained
 from maintainer.web.rendering import go_to, page
 from maintainer.web.site import CurrentSender, Sender
 from maintainer.workflow.queries.answers import Answer
+lazy from maintainer.workflow.queries.forms import form_of
 
 router = APIRouter()
 
@@ -102,7 +103,5 @@ def _page(
     status: int = 200,
     fault: str = "",
 ) -> Response:
-    from maintainer.workflow.queries.forms import form_of
-
     form = form_of(sender.context, name)
     return page(sender, "query.html", status, form=form, typed=typed, answer=answer, fault=fault)

@@ -24,6 +24,8 @@ from maintainer.workflow.bases.reasons import fit_for_trail
 from maintainer.workflow.bases.snapshot import Snapshot, load_snapshot
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import Changed
+lazy from maintainer.similarity import check_similarity
+lazy from maintainer.workflow.erasure.clearing import finish_erasure
 
 LISTED_IN_EVENT = 100
 _NO_USER = "settings file"  # no user can have this name
@@ -93,8 +95,6 @@ def changing(context: Context, name: str) -> Iterator[Head]:
     """
     base = context.base(name)
     if context.layout.unfinished_erasure(name).exists():
-        from maintainer.workflow.erasure.clearing import finish_erasure  # it loads the renderer
-
         finish_erasure(context, base)
     with context.lock("change", name):
         definition = settings.definition_on_disk(context.layout, name)
@@ -201,8 +201,6 @@ def _check_edit(context: Context, head: Head, known: Definition) -> None:
     cases, _ = formats.to_cases(snapshot.in_evidence().table, head.definition)
     # A category that was retained since the measure was set must not hold up other edits.
     if not _agree_on(_MEASURED_BY, head.definition, known):
-        from maintainer.similarity import check_similarity  # it loads numba
-
         check_similarity(head.definition.similarity, cases.features)
 
 

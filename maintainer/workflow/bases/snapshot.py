@@ -41,13 +41,13 @@ class Snapshot:
         places = np.searchsorted(list(self.notations), self.versions.batches)
         return CaseTable(self.versions.ids, self.versions.cells, [*self.notations.values()], places)
 
-    def take(self, rows: Ints | Mask) -> "Snapshot":
+    def take(self, rows: Ints | Mask) -> Snapshot:
         """Return some of the cases."""
         by_case = ("states", "flagged", "artificial", "arrived", "retained_at")
         taken = {name: getattr(self, name)[rows] for name in by_case}
         return replace(self, versions=self.versions.take(rows), **taken)
 
-    def in_evidence(self) -> "Snapshot":
+    def in_evidence(self) -> Snapshot:
         """Return the active and retired cases."""
         return self.take(self.states <= State.RETIRED)
 

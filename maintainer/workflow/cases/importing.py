@@ -24,6 +24,7 @@ from maintainer.workflow.cases.retaining import as_versions, batch_for
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import write_private
 from maintainer.workflow.results import Imported
+lazy from maintainer.similarity import check_similarity
 
 
 @contextmanager
@@ -72,8 +73,6 @@ def import_base(
 
 def _check_measure(table: CaseTable, definition: Definition) -> None:
     if definition.similarity != Similarity():
-        from maintainer.similarity import check_similarity  # it loads numba
-
         check_similarity(definition.similarity, formats.to_cases(table, definition)[0].features)
 
 

@@ -26,7 +26,7 @@ class Selection:
     where: Sequence[Condition]
 
     @classmethod
-    def of(cls, ids: Sequence[str], where: Sequence[str | Condition]) -> "Selection":
+    def of(cls, ids: Sequence[str], where: Sequence[str | Condition]) -> Selection:
         """Take either ids or conditions, the latter also as text such as `age below 18`."""
         if bool(ids) == bool(where):
             raise InputError("Name cases either by their ids or by --where conditions.")

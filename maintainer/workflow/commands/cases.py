@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from maintainer.config import Condition
 from maintainer.errors import InputError
 from maintainer.workflow import results
 from maintainer.workflow.context import Context
-
-if TYPE_CHECKING:
-    from maintainer.workflow.cases.selecting import Selection
+lazy from maintainer.workflow.cases.marking import invalidate, restore, set_protection
+lazy from maintainer.workflow.cases.revising import revise
+lazy from maintainer.workflow.cases.selecting import Selection
+lazy from maintainer.workflow.erasure.erasing import erase
+lazy from maintainer.workflow.exchange.publishing import publish
 
 Cases = str | int | Iterable[str | int]
 Where = str | Condition | Sequence[str | Condition]
@@ -25,8 +26,6 @@ class CaseCommands:
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
     ) -> results.Changed:
         """Keep cases from ever being removed."""
-        from maintainer.workflow.cases.marking import set_protection
-
         return self._published(
             set_protection(self.context, name, _selection(cases, where), reason, True)
         )
@@ -35,8 +34,6 @@ class CaseCommands:
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
     ) -> results.Changed:
         """Lift the protection that a person gave."""
-        from maintainer.workflow.cases.marking import set_protection
-
         return self._published(
             set_protection(self.context, name, _selection(cases, where), reason, False)
         )
@@ -45,16 +42,12 @@ class CaseCommands:
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
     ) -> results.Changed:
         """Make cases active again, and protect them."""
-        from maintainer.workflow.cases.marking import restore
-
         return self._published(restore(self.context, name, _selection(cases, where), reason))
 
     def invalidate(
         self, name: str, cases: Cases = (), *, where: Where = (), reason: str = ""
     ) -> results.Changed:
         """Strike cases from the evidence."""
-        from maintainer.workflow.cases.marking import invalidate
-
         return self._published(invalidate(self.context, name, _selection(cases, where), reason))
 
     def revise(
@@ -67,8 +60,6 @@ class CaseCommands:
         reason: str = "",
     ) -> results.Changed:
         """Correct cases: `values` gives the new value of each column."""
-        from maintainer.workflow.cases.revising import revise
-
         return self._published(revise(self.context, name, _selection(cases, where), values, reason))
 
     def erase(
@@ -86,8 +77,6 @@ class CaseCommands:
 
         `dry_run` only lists them. With `where`, nothing is erased unless `yes` is set.
         """
-        from maintainer.workflow.erasure.erasing import erase
-
         ids, named = as_ids(cases), as_ids(subjects)
         if named and (ids or where):
             raise InputError("Name cases by their ids, by --where or by --subject: one of them.")
@@ -99,8 +88,6 @@ class CaseCommands:
 
         A restored workspace needs `take_over` once, to replace what its original published.
         """
-        from maintainer.workflow.exchange.publishing import publish
-
         return publish(self.context, list(names), take_over=take_over)
 
     def _published(self, change: results.Changed) -> results.Changed:
@@ -120,7 +107,5 @@ def as_conditions(where: Where) -> Sequence[str | Condition]:
     return [where] if isinstance(where, str | Condition) else where
 
 
-def _selection(cases: Cases, where: Where) -> "Selection":
-    from maintainer.workflow.cases.selecting import Selection
-
+def _selection(cases: Cases, where: Where) -> Selection:
     return Selection.of(as_ids(cases), as_conditions(where))

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from maintainer.config import Reading
 from maintainer.files import File
@@ -18,11 +17,17 @@ from maintainer.workflow.queries.answers import (
     QueryOptions,
     Subjects,
 )
-
-if TYPE_CHECKING:
-    from maintainer.plan.assessment import Assessment
-    from maintainer.similarity.agreement import Agreement
-    from maintainer.workflow.queries.measuring import NetworkFile
+lazy from maintainer.plan.assessment import Assessment
+lazy from maintainer.similarity.agreement import Agreement
+lazy from maintainer.workflow.queries.confirming import confirm
+lazy from maintainer.workflow.queries.measuring import (
+    NetworkFile,
+    agreement,
+    evaluate,
+    export_network,
+    import_network,
+)
+lazy from maintainer.workflow.queries.querying import query, query_all
 
 
 class QueryCommands:
@@ -49,8 +54,6 @@ class QueryCommands:
         `where`, `retired` and `subjects` choose who may answer. `visits` is how many of each
         neighbour's visits to show on either side. Without `record`, scans learn nothing of it.
         """
-        from maintainer.workflow.queries.querying import query
-
         options = QueryOptions(k, as_conditions(where), retired, subjects, visits)
         return query(self.context, name, case, options, reading, record)
 
@@ -68,8 +71,6 @@ class QueryCommands:
         record: bool = True,
     ) -> list[Answer]:
         """Answer a file or list of queries as `query` does, all from one revision."""
-        from maintainer.workflow.queries.querying import query_all
-
         source = Path(cases) if isinstance(cases, str | os.PathLike) else cases
         options = QueryOptions(k, as_conditions(where), retired, subjects, visits)
         return query_all(self.context, name, source, options, reading, record)
@@ -87,8 +88,6 @@ class QueryCommands:
 
         `values` adds or corrects columns, such as the id or a dose. A retry adds nothing.
         """
-        from maintainer.workflow.queries.confirming import confirm
-
         done = confirm(self.context, name, ticket, solution, values or {}, reason)
         return replace(done, notes=done.notes + self._publish_failures(name))
 
@@ -99,33 +98,25 @@ class QueryCommands:
         measures: Sequence[str] = (),
         groups: Mapping[str, Sequence[str]] | None = None,
         order: Sequence[str] = (),
-    ) -> "Assessment":
+    ) -> Assessment:
         """Score the reasoner on held-out cases, under the base's measure and any others.
 
         `groups` counts some classes as one, and `order` ranks them from least to greatest.
         """
-        from maintainer.workflow.queries.measuring import evaluate
-
         listed = [measures] if isinstance(measures, str) else measures
         return evaluate(self.context, name, listed, groups, order)
 
     def agreement(
         self, name: str, case: Case, expert: File | Mapping[str, float]
-    ) -> dict[str, "Agreement"]:
+    ) -> dict[str, Agreement]:
         """Give each measure's R² with an expert's similarities of some cases, by id, to a query."""
-        from maintainer.workflow.queries.measuring import agreement
-
         judged = Path(expert) if isinstance(expert, str | os.PathLike) else expert
         return agreement(self.context, name, case, judged)
 
-    def export_network(self, name: str, file: File) -> "NetworkFile":
+    def export_network(self, name: str, file: File) -> NetworkFile:
         """Write the base's Bayesian network as BIF. Unless it was given one, it is learned."""
-        from maintainer.workflow.queries.measuring import export_network
-
         return export_network(self.context, name, Path(file))
 
-    def import_network(self, name: str, file: File) -> "NetworkFile":
+    def import_network(self, name: str, file: File) -> NetworkFile:
         """Check a BIF file, and put it into the base's definition as the measure."""
-        from maintainer.workflow.queries.measuring import import_network
-
         return import_network(self.context, name, Path(file))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from maintainer.workflow.context import Context
 from maintainer.workflow.rules import results
 from maintainer.workflow.rules.requests import Case, ChangeRequest
+lazy from maintainer.workflow.rules.changing import adapt, learn, revert
+lazy from maintainer.workflow.rules.viewing import history, match, show
 
 
 class RuleCommands:
@@ -19,22 +21,16 @@ class RuleCommands:
         self, name: str, *, accept: str | None = None, reason: str = ""
     ) -> results.RuleChange:
         """Learn rules from a base's cases. A base's first rules are stored at once."""
-        from maintainer.workflow.rules.changing import learn
-
         return learn(self.context, name, accept, reason)
 
     def rules(
         self, name: str, *, version: int | None = None, covered_by: str | int | None = None
     ) -> results.Rules:
         """Return the rules, and the ids under the rule or sub-rule that `covered_by` names."""
-        from maintainer.workflow.rules.viewing import show
-
         return show(self.context, name, version, None if covered_by is None else str(covered_by))
 
     def match_rules(self, name: str, case: Case) -> results.Matched:
         """Tell how near a case is to each rule, and the least changes that would cover it."""
-        from maintainer.workflow.rules.viewing import match
-
         return match(self.context, name, case)
 
     def adapt_rules(
@@ -52,8 +48,6 @@ class RuleCommands:
         reason: str = "",
     ) -> results.RuleChange:
         """Edit a sub-rule, give a rule another conclusion, or make a rule cover a case."""
-        from maintainer.workflow.rules.changing import adapt
-
         request = ChangeRequest(
             case=case,
             rule=rule,
@@ -67,14 +61,10 @@ class RuleCommands:
 
     def rule_history(self, name: str) -> list[results.RuleVersionInfo]:
         """Return the versions of a base's rules, oldest first."""
-        from maintainer.workflow.rules.viewing import history
-
         return history(self.context, name)
 
     def revert_rules(
         self, name: str, version: int, *, accept: str | None = None, reason: str = ""
     ) -> results.RuleChange:
         """Put an earlier version's rules in force, as a new version."""
-        from maintainer.workflow.rules.changing import revert
-
         return revert(self.context, name, version, accept, reason)

@@ -4,23 +4,23 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from maintainer.config import Reading
 from maintainer.files import File
 from maintainer.workflow import results
 from maintainer.workflow.context import Context
-
-if TYPE_CHECKING:
-    from maintainer.workflow.queries.answers import Answer
-    from maintainer.workflow.signals.training import Biofeedback
+lazy from maintainer.workflow.cases.intake import Intake
+lazy from maintainer.workflow.queries.answers import Answer
+lazy from maintainer.workflow.signals.artificial import add_artificial
+lazy from maintainer.workflow.signals.recordings import measure_file
+lazy from maintainer.workflow.signals.training import Biofeedback, train
 
 
 class SignalCommands:
     """What the stress system adds. Any base can use it."""
 
     context: Context
-    query: Callable[..., "Answer"]
+    query: Callable[..., Answer]
     _published: Callable[[results.Changed], results.Changed]
 
     def add_artificial(
@@ -36,9 +36,6 @@ class SignalCommands:
 
         With a `definition`, or a `bases/NAME.toml`, they start a base that is not there yet.
         """
-        from maintainer.workflow.cases.intake import Intake
-        from maintainer.workflow.signals.artificial import add_artificial
-
         given = None if definition is None else Path(definition)
         intake = Intake(Path(file), definition=given, reading=reading or Reading())
         return self._published(add_artificial(self.context, name, intake, reason))
@@ -53,14 +50,11 @@ class SignalCommands:
         protocol: File | None = None,
         values: Mapping[str, object] | None = None,
         minutes: int | None = None,
-    ) -> "Biofeedback":
+    ) -> Biofeedback:
         """Classify a person by a `first` recording and further `values`, and advise their training.
 
         `signal` is a recording's file, or lines that hold a time and a temperature each.
         """
-        from maintainer.workflow.signals.recordings import measure_file
-        from maintainer.workflow.signals.training import train
-
         self.context.base(advice_base)  # a mistyped name must not wait for two minutes of signal
         steps = None if protocol is None else Path(protocol)
         measured = measure_file(Path(first), protocol=steps, values=values)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,18 +13,15 @@ from maintainer.store.rule_tables import rule_versions
 from maintainer.store.trail import Writer
 from maintainer.workflow.bases.revisions import Head
 from maintainer.workflow.erasure.traces import Traces
-
-if TYPE_CHECKING:
-    from maintainer.rules import RuleSet, Trace
+lazy from maintainer import rules
+lazy from maintainer.rules import RuleSet, Trace
+lazy from maintainer.workflow.rules.rulebook import vouched_rules
 
 
 def clear_rules(writer: Writer, head: Head, traces: Traces) -> list[str]:
     """Rewrite the learned thresholds and sets that tell a value, and word what is out of reach."""
     if not (versions := rule_versions(writer.session, head.base.id)):
         return []
-    from maintainer import rules  # slow to load, and most bases have no rules
-    from maintainer.workflow.rules.rulebook import vouched_rules
-
     staying, _ = formats.to_cases(traces.staying.in_evidence().table, head.definition)
     left = []
     for version in versions:
@@ -45,9 +41,7 @@ def clear_rules(writer: Writer, head: Head, traces: Traces) -> list[str]:
     return [*left, "The rules' shape and any cluster centres, which these cases helped to form."]
 
 
-def _traces(rule_set: "RuleSet", traces: Traces) -> Iterator[tuple[str, "Trace"]]:
-    from maintainer.rules import Trace
-
+def _traces(rule_set: RuleSet, traces: Traces) -> Iterator[tuple[str, Trace]]:
     for column, names in rule_set.categories.items():
         theirs, others = traces.values_in(column, traces.definition)
         numbers = np.setdiff1d([one for one in theirs if not math.isnan(one)], others)

@@ -13,7 +13,7 @@ from maintainer import formats
 from maintainer.errors import InputError
 from maintainer.formats.filetypes.arff_writer import digest_line
 from maintainer.formats.filetypes.export import DIGEST, SCALING
-lazy from maintainer.formats.filetypes.parquet import is_as_written
+from maintainer.formats.filetypes.parquet import is_as_written
 
 _COPYING_SECONDS = 5  # a folder's files are copied in any order; nobody edits one so soon
 
@@ -36,7 +36,7 @@ def is_export(file: Path) -> bool:
     """Tell a case file that is still as we wrote it. Its content decides, so a copy counts too."""
     try:
         return _CHECKS.get(file.suffix.lower(), _matches_scaling_file)(file)
-    except (FileNotFoundError, ValueError, KeyError, zipfile.BadZipFile, pa.ArrowException):
+    except FileNotFoundError, ValueError, KeyError, zipfile.BadZipFile, pa.ArrowException:
         return False  # it has no scaling file, or is not what its extension says
 
 

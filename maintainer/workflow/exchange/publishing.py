@@ -17,6 +17,9 @@ from maintainer.workflow.context import Context
 from maintainer.workflow.exchange import links
 from maintainer.workflow.failures import full_message
 from maintainer.workflow.results import Published
+lazy from maintainer import formats
+lazy from maintainer.workflow.exchange.exporting import as_sql_rows, served_cases
+lazy from maintainer.workflow.exchange.overwriting import is_export, may_replace
 
 
 def publish(context: Context, names: list[str], *, take_over: bool) -> list[Published]:
@@ -96,8 +99,6 @@ def _claim(context: Context, base: Base, name: str, file: Path) -> None:
 
     A kill may leave the old cases beside the new scaling, which would pass for an edited export.
     """
-    from maintainer.workflow.exchange.overwriting import is_export, may_replace
-
     if not may_replace(file, is_export):
         raise LinkError(
             f"The target {file} exists and was not published from this base, so it is left alone. "
@@ -110,9 +111,6 @@ def _claim(context: Context, base: Base, name: str, file: Path) -> None:
 
 def _replace_file(context: Context, base: Base, revision: Revision, file: Path) -> None:
     """Write beside the file and rename. Whoever could read the old one can read the new."""
-    from maintainer import formats
-    from maintainer.workflow.exchange.exporting import served_cases
-
     try:
         formats.check_target(file)
     except ValueError as error:
@@ -140,8 +138,6 @@ def _share_like(old: Path, new: Path) -> None:
 def _replace_table(
     context: Context, base: Base, revision: Revision, target: Target, name: str
 ) -> None:
-    from maintainer.workflow.exchange.exporting import as_sql_rows, served_cases
-
     table, definition, scaling = served_cases(context, base, revision)
     about = (base.name, revision.number, json.dumps(scaling))
     place = links.place_of(context.layout, target)

@@ -3,22 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
 
 from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import UNLABELLED
 from maintainer.errors import InputError
-from maintainer.lazy import lazy
 from maintainer.reasoning import Conclusions, Solver
 from maintainer.similarity import NO_ROW, Neighbours
 from maintainer.workflow.queries.answers import SHOWN, QueryOptions
 from maintainer.workflow.queries.parsing import ParsedQueries
 from maintainer.workflow.queries.served import Served
 from maintainer.workflow.queries.ties import ChosenClass, shared_vote
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,36 +32,36 @@ class QueryBatch:
     def listed(self) -> int:
         return self.options.k or max(self.served.whole.k, SHOWN)
 
-    @lazy
+    @cached_property
     def asked_names(self) -> list[str]:
         features = self.served.loaded.cases.features
         return [features[column].name for column in np.flatnonzero(self.queries.asked)]
 
-    @lazy
+    @cached_property
     def known(self) -> Mask:
         """Queries by features: which have a value."""
         return np.asarray(~np.isnan(self.queries.values))
 
-    @lazy
+    @cached_property
     def recognised(self) -> Mask:
         """Queries by features: which have a number, a text, or a category that some case has."""
         return self.known & ~self.queries.unseen
 
-    @lazy
+    @cached_property
     def mostly_missing(self) -> Mask:
         return np.asarray(2 * self.recognised.sum(axis=1) < len(self.queries.asked))
 
-    @lazy
+    @cached_property
     def is_narrowed(self) -> bool:
         """Whether features or cases are left out, so that no scan measured a plan for it."""
         is_filtered = bool(self.options.where) or self.options.subjects == "same"
         return is_filtered or not self.queries.asked[self.served.weighted].all()
 
-    @lazy
+    @cached_property
     def searches_retired(self) -> bool:
         return self.options.retired or self.served.is_unmeasured or self.is_narrowed
 
-    @lazy
+    @cached_property
     def searchable(self) -> Mask | None:
         """The loaded rows that may answer, or None for all."""
         if self.searches_retired:
@@ -72,12 +69,12 @@ class QueryBatch:
         active = self.served.loaded.active
         return active if self.allowed is None else active & self.allowed
 
-    @lazy
+    @cached_property
     def solver(self) -> Solver:
         solver = self.served.whole if self.searches_retired else self.served.active
         return solver.for_queries(self.queries.asked, self.queries.texts)
 
-    @lazy
+    @cached_property
     def found(self) -> Conclusions:
         listed = max(self.listed, self.solver.k + 1)  # one more than vote, to see ties
         return self.solver.solve(self.queries.values, among=self._among, listed=listed)
@@ -94,13 +91,13 @@ class QueryBatch:
             self._shared_votes[key] = shared_vote(solver, values, self._among)
         return self._shared_votes[key]
 
-    @lazy
+    @cached_property
     def twins(self) -> list[Ints]:
         """The loaded rows that may answer and have a query's very values."""
         twins, searchable = self.served.loaded.rows_equal_to(self.queries.values), self.searchable
         return twins if searchable is None else [rows[searchable[rows]] for rows in twins]
 
-    @lazy
+    @cached_property
     def far(self) -> Mask:
         """Which queries are far from all the cases, searched or not, by their known values."""
         is_comparable = self.known.sum(axis=1) == self.queries.asked.sum()
@@ -109,7 +106,7 @@ class QueryBatch:
         nearest = np.where(is_comparable, self.found.neighbours.distances[:, 0], np.inf)
         return self._far_from(None, nearest)
 
-    @lazy
+    @cached_property
     def far_from_donors(self) -> Mask:
         """Which queries have donors, but none near. A retired donor counts as near too."""
         adapter, adapted = self.solver.adapter, self.found.adapted
@@ -120,7 +117,7 @@ class QueryBatch:
         far = self._far_from(donors, np.full(len(self.queries), np.inf))
         return np.asarray(far & (adapted.donors.rows[:, 0] != NO_ROW))
 
-    @lazy
+    @cached_property
     def beyond_ranges(self) -> Floats:
         """Queries by features: how many widths of the stored range a number lies outside it."""
         values, (lows, highs) = self.queries.values, self.served.value_ranges
@@ -133,11 +130,11 @@ class QueryBatch:
         rows = near.rows[query]
         return list(self.served.loaded.labelled[rows[rows != NO_ROW]].tolist())
 
-    @lazy
+    @cached_property
     def _rivals(self) -> Ints:
         return self.solver.tied_rivals(self.found, self._among)
 
-    @lazy
+    @cached_property
     def _among(self) -> Mask | None:
         # The active solver's indexes hold no retired case, but a taxonomy counts the cases itself.
         return self._labelled(self.searchable if self.solver.bayes else self.allowed)
@@ -162,7 +159,7 @@ class QueryBatch:
         return far
 
 
-def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
+def places_by[Key: Hashable](keys: Iterable[Key]) -> dict[Key, list[int]]:
     """Group the places in a sequence by what stands there."""
     places = defaultdict(list)
     for place, key in enumerate(keys):

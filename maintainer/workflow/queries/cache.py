@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from sqlalchemy import text
@@ -13,9 +13,7 @@ from sqlalchemy import text
 from maintainer.store import records
 from maintainer.store.database import Store, StoreError
 from maintainer.workflow.context import Context
-
-if TYPE_CHECKING:
-    from maintainer.workflow.queries.served import Served
+lazy from maintainer.workflow.queries.served import Served, serve
 
 WATCH_SECONDS = 2.0
 _LATEST = text(
@@ -40,7 +38,7 @@ class _Slot:
 
     base_id: int
     loading: threading.Lock = field(default_factory=threading.Lock)
-    held: "tuple[_Stamp, Served] | None" = None
+    held: tuple[_Stamp, Served] | None = None
 
 
 _slots: WeakKeyDictionary[Store, dict[str, _Slot]] = WeakKeyDictionary()
@@ -48,7 +46,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_slots.clear)  # their watchers stayed with the parent
 
 
-def served_now(context: Context, name: str) -> "Served":
+def served_now(context: Context, name: str) -> Served:
     """Return a base as it stands. Queries that are under way keep the revision they began with."""
     slots = _slots.setdefault(context.store, {})
     if (slot := slots.get(name)) is None:
@@ -58,8 +56,6 @@ def served_now(context: Context, name: str) -> "Served":
             threading.Thread(target=_watch, args=watch, name="erasures", daemon=True).start()
     if (held := slot.held) and _holds(*held, _stamp(context, name, slot)):
         return held[1]
-    from maintainer.workflow.queries.served import serve
-
     with slot.loading:
         stamp, held = _stamp(context, name, slot), slot.held
         if not (held and _holds(*held, stamp)):
@@ -73,7 +69,7 @@ def forget_served(store: Store, name: str) -> None:
         slot.held = None
 
 
-def _holds(then: _Stamp, served: "Served", now: _Stamp) -> bool:
+def _holds(then: _Stamp, served: Served, now: _Stamp) -> bool:
     """A scan alone changes an answer only by measuring active cases that were unmeasured."""
     return then == (now if served.is_unmeasured else now._replace(scan=then.scan))
 

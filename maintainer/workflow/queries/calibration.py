@@ -1,6 +1,7 @@
 """What a base's own cases say about when its answers can be trusted."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import NO_SUBJECT, Cases
 from maintainer.config import Definition
 from maintainer.evaluation.deviations import mean_of
-from maintainer.lazy import lazy
 from maintainer.reasoning import Solver
 from maintainer.reasoning.adapting import SLACK
 from maintainer.similarity import NO_ROW
@@ -40,7 +40,7 @@ class Calibration:
                 self._limits[key] = limit
         return limit
 
-    @lazy
+    @cached_property
     def is_no_change_better(self) -> bool:
         """Whether the current amounts beat the proposed ones, by more than a standard error.
 

@@ -39,10 +39,10 @@ class JoinedIndex:
                 shares[held] = index.shares(query, places[held])
         return shares
 
-    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> "JoinedIndex":
+    def for_queries(self, asked: Mask | None = None, texts: Texts | None = None) -> JoinedIndex:
         return JoinedIndex([(index.for_queries(asked, texts), rows) for index, rows in self.parts])
 
-    def narrowed(self, rows: Ints | Mask) -> "JoinedIndex":
+    def narrowed(self, rows: Ints | Mask) -> JoinedIndex:
         kept = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64)
         places = [(index, _places(kept, own)) for index, own in self.parts]
         return JoinedIndex(

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import NO_SUBJECT, UNLABELLED, Cases
 from maintainer.config import Condition, Definition
 from maintainer.formats.cells.columns import keys_of
-from maintainer.lazy import lazy
 from maintainer.store.tables import State
 from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.cases.admitting import subjects_of
@@ -38,7 +38,7 @@ class LoadedCases:
     _filters: dict[str, Mask] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, snapshot: Snapshot, definition: Definition) -> "LoadedCases":
+    def of(cls, snapshot: Snapshot, definition: Definition) -> LoadedCases:
         own = snapshot.in_evidence()
         cases, order = formats.to_cases(own.table, definition, own.versions.numbers)
         subjects = {key: code for code, key in enumerate(subjects_of(own.table, definition)[1])}
@@ -48,12 +48,12 @@ class LoadedCases:
             definition, [replace(own)], order, cases, active, own.artificial[order], subjects
         )
 
-    @lazy
+    @cached_property
     def labelled(self) -> Ints:
         """The rows that can answer. A retired artificial case must not even shape the measure."""
         return np.flatnonzero((self.cases.labels != UNLABELLED) & (self.active | ~self.artificial))
 
-    def joined(self, new: "LoadedCases") -> tuple["LoadedCases", Mask] | None:
+    def joined(self, new: LoadedCases) -> tuple[LoadedCases, Mask] | None:
         """Add some cases and mark their rows. Return None if they bring a category or class."""
         subjects = ChainMap({}, self.subjects)
         for place, key in enumerate(new.subjects):
@@ -122,7 +122,7 @@ class LoadedCases:
         parts = [formats.case_texts(one.table, self.definition)[name] for one in self.snapshots]
         return list(np.concatenate([np.array(part, object) for part in parts])[self.order])
 
-    def _recoded(self, new: "LoadedCases", subjects: Mapping[str, int]) -> Cases | None:
+    def _recoded(self, new: LoadedCases, subjects: Mapping[str, int]) -> Cases | None:
         """Return other cases in these ones' codes, if these have a code for all that they hold."""
         cases, values = new.cases, new.cases.values.copy()
         is_exact = self.definition.label in self.definition.exact
@@ -160,13 +160,13 @@ class LoadedCases:
                 hashes = (hashes ^ hashes >> np.uint64(32)) * _MIXER
         return hashes
 
-    @lazy
+    @cached_property
     def _by_hash(self) -> tuple[NDArray[np.uint64], Ints]:
         hashes = self._hashes(self.cases.values)[self.labelled]
         order = np.argsort(hashes, kind="stable")
         return hashes[order], self.labelled[order]
 
-    @lazy
+    @cached_property
     def _columns(self) -> list[list[tuple[str, Any]]]:
         tables = [one.versions.cells for one in self.snapshots]
         return [list(zip(table.column_names, table.columns, strict=True)) for table in tables]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,9 +21,10 @@ from maintainer.workflow.bases.revisions import Head, changing, head_of
 from maintainer.workflow.cases.selecting import numbers_of
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import write_private
-
-if TYPE_CHECKING:
-    from maintainer.similarity.agreement import Agreement
+lazy from maintainer import scan
+lazy from maintainer.similarity.agreement import Agreement, compare_with_expert
+lazy from maintainer.similarity.bayes import exchange
+lazy from maintainer.workflow.queries.cache import served_now
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,6 @@ def evaluate(
     order: Sequence[str],
 ) -> Assessment:
     """Score a base's reasoner on held-out cases. Among `measures`, "all" stands for every one."""
-    from maintainer import scan
-
     head = head_of(context, name)
     context.progress(f"Evaluating {name}", 0, 0)
     evidence = head.snapshot(context).evidence(context.clock())
@@ -56,8 +54,6 @@ def evaluate(
 
 def export_network(context: Context, name: str, file: Path) -> NetworkFile:
     """Write the network in the definition, or else the one that the cases give."""
-    from maintainer.similarity.bayes import exchange
-
     if file.suffix.casefold() != ".bif":
         raise InputError(f"A network is written as BIF, so end the name {file.name} in .bif.")
     head = head_of(context, name)
@@ -70,8 +66,6 @@ def export_network(context: Context, name: str, file: Path) -> NetworkFile:
 
 def import_network(context: Context, name: str, file: Path) -> NetworkFile:
     """Check a network, make it the base's measure, and put that on record."""
-    from maintainer.similarity.bayes import exchange
-
     try:
         bif = load_text(file, None).decode()
     except OSError as error:
@@ -86,11 +80,8 @@ def import_network(context: Context, name: str, file: Path) -> NetworkFile:
 
 def agreement(
     context: Context, name: str, case: Mapping[str, object], expert: Path | Mapping[str, float]
-) -> dict[str, "Agreement"]:
+) -> dict[str, Agreement]:
     """Set the base's measure, and the usual local similarities, against an expert's judgement."""
-    from maintainer.similarity.agreement import compare_with_expert
-    from maintainer.workflow.queries.cache import served_now
-
     served = served_now(context, name)
     cases, definition = served.whole.cases, served.loaded.definition
     judged = (

@@ -49,7 +49,7 @@ class ParsedQueries:
     def __len__(self) -> int:
         return len(self.values)
 
-    def take(self, rows: list[int]) -> "ParsedQueries":
+    def take(self, rows: list[int]) -> ParsedQueries:
         values = self.values[rows]
         for column in self.text_features:
             values[:, column] = np.where(np.isnan(values[:, column]), np.nan, range(len(rows)))

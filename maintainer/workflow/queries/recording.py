@@ -7,7 +7,6 @@ import threading
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +17,7 @@ from maintainer.store import uses
 from maintainer.store.database import Store, StoreError
 from maintainer.store.uses import Use
 from maintainer.workflow.context import Clock, Context
-
-if TYPE_CHECKING:
-    from maintainer.render import Usage
+lazy from maintainer.render import Usage
 
 FLUSH_SECONDS = 1.0
 LISTED = 5
@@ -78,10 +75,8 @@ def with_uses(context: Context, base_id: int, evidence: Evidence, until: datetim
 
 def usage_of(
     context: Context, base_id: int, until: datetime, proposal: Proposal | None
-) -> "Usage | None":
+) -> Usage | None:
     """Sum a base's use up for a report, if it has had any."""
-    from maintainer.render import Usage
-
     with context.store.reading() as session:
         if not (answers := uses.count_answers(session, base_id, until)):
             return None

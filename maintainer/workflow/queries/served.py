@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 from sqlmodel import col, select
@@ -13,7 +13,6 @@ from maintainer.arrays import Floats, Ints, Mask
 from maintainer.cases import Cases
 from maintainer.errors import InputError, SettingsError
 from maintainer.formats.naming import respelled
-from maintainer.lazy import lazy
 from maintainer.reasoning import Reasoner, Solver
 from maintainer.reasoning.adapting import Adapter
 from maintainer.similarity import Index, measure_of
@@ -28,9 +27,8 @@ from maintainer.workflow.queries.calibration import Calibration
 from maintainer.workflow.queries.joined_index import JoinedIndex
 from maintainer.workflow.queries.loaded import LoadedCases
 from maintainer.workflow.queries.parsing import QueryParser
-
-if TYPE_CHECKING:
-    from maintainer.similarity.text.corpus import Histories
+lazy from maintainer.similarity.text.corpus import Histories
+lazy from maintainer.workflow.rules.rulebook import in_force
 
 MOST_NEWCOMERS = 2000  # past this, loading everything again is about as quick
 _RECALIBRATE_SHARE = 0.1
@@ -54,14 +52,12 @@ class Served:
     active: Solver  # from the active ones alone, if they were chosen under these settings
     calibration: Calibration
     rules_version: int | None = None  # of the stored rules, where those answer
-    root: "Served | None" = None  # as last loaded in full, if cases were added to that
+    root: Served | None = None  # as last loaded in full, if cases were added to that
     fault: str = ""  # in the definition on disk
-    _histories: dict[str, "Histories"] = field(default_factory=dict)
+    _histories: dict[str, Histories] = field(default_factory=dict)
 
-    def histories(self, name: str) -> "Histories":
+    def histories(self, name: str) -> Histories:
         """Return one text column, ready to be searched."""
-        from maintainer.similarity.text.corpus import Histories  # it loads SciPy
-
         if name not in self._histories:
             wording = self.loaded.definition.similarity.text
             self._histories[name] = Histories(self.loaded.texts(name), wording)
@@ -72,12 +68,12 @@ class Served:
         """Whether the active cases were chosen under other settings, so that all cases answer."""
         return _UNMEASURED in self.notes
 
-    @lazy
+    @cached_property
     def weighted(self) -> Mask:
         """Which features count in the distance."""
         return has_weight(self.loaded.definition.similarity, self.whole.cases.features)
 
-    @lazy
+    @cached_property
     def value_ranges(self) -> tuple[Floats, Floats]:
         """Each feature's least and greatest value. NaN for categories, and for dates."""
         cases = self.whole.cases
@@ -86,7 +82,7 @@ class Served:
         lows, highs = np.array([own or (np.nan, np.nan) for own in ends]).T
         return lows, highs
 
-    @lazy
+    @cached_property
     def amount_ranges(self) -> tuple[Floats, Floats]:
         """Each solution column's least and greatest value."""
         amounts = self.whole.cases.solutions
@@ -104,7 +100,7 @@ def serve(context: Context, name: str, earlier: Served | None) -> Served:
         root = earlier and (earlier.root or earlier)
         grown = root and _only_grew(context, root, head) and _extended(context, root, head)
         return grown or _load(context, head)
-    except (SettingsError, InputError):
+    except SettingsError, InputError:
         fault = f"bases/{name}.toml cannot be used, and its last sound settings gave this answer."
         for head in on_record:
             with suppress(SettingsError, InputError):
@@ -130,8 +126,6 @@ def _load(context: Context, head: Head) -> Served:
         raise InputError(f"{head.base.name} has no labelled case with a feature to answer from.")
     cases, version, rules = _labelled(loaded), None, None
     if definition.reasoner.kind == "rules":
-        from maintainer.workflow.rules.rulebook import in_force  # it loads scikit-learn
-
         version, rules, cases = in_force(context, head, cases)
     solver = Reasoner(definition, own_scaling(cases) | scaling.carried(context, head)).fit(cases)
     solver = solver.with_rules(rules) if rules else solver

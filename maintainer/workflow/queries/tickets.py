@@ -23,7 +23,7 @@ class Ticket(BaseModel):
         return urlsafe_b64encode(self.model_dump_json().encode()).decode().rstrip("=")
 
     @classmethod
-    def decode(cls, encoded: str, base: str) -> "Ticket":
+    def decode(cls, encoded: str, base: str) -> Ticket:
         try:
             ticket = cls.model_validate_json(urlsafe_b64decode(encoded.strip() + "=="))
         except ValueError:

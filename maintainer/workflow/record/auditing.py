@@ -11,6 +11,9 @@ from maintainer.store import verification
 from maintainer.store.trail import EXPORTED, exported_events, ledger_of
 from maintainer.workflow.context import Context
 from maintainer.workflow.results import AuditExported
+lazy from maintainer.formats import write_readable_csv
+lazy from maintainer.workflow.exchange.links import require_writable
+lazy from maintainer.workflow.exchange.overwriting import require_replaceable
 
 
 def verify(context: Context, head: str | None = None) -> verification.Verification:
@@ -25,9 +28,6 @@ def export_audit(context: Context, file: Path, *, overwrite: bool) -> AuditExpor
 
     Without `overwrite`, it replaces only a file whose every line it holds too.
     """
-    from maintainer.workflow.exchange.links import require_writable
-    from maintainer.workflow.exchange.overwriting import require_replaceable
-
     writers = {".jsonl": _write_lines, ".csv": _write_table}
     if file.suffix.lower() not in writers:
         raise InputError(f"Cannot write {file}. {unknown('extension', file.suffix, writers)}")
@@ -55,7 +55,5 @@ def _write_lines(file: Path, events: list[dict[str, Any]]) -> None:
 
 
 def _write_table(file: Path, events: list[dict[str, Any]]) -> None:
-    from maintainer.formats import write_readable_csv
-
     rows = [event | {"seals": json.dumps(event["seals"])} for event in events]
     write_readable_csv(file, {name: [row[name] for row in rows] for name in EXPORTED})

@@ -26,7 +26,7 @@ class RevisionInfo:
     invalid: int
 
     @classmethod
-    def of(cls, base: str, revision: Revision) -> "RevisionInfo":
+    def of(cls, base: str, revision: Revision) -> RevisionInfo:
         """Describe a stored revision."""
         shared = revision.model_dump(include=set(cls.__dataclass_fields__))
         return cls(base=base, revision=revision.number, plan=revision.plan_id, **shared)

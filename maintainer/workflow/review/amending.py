@@ -27,6 +27,7 @@ from maintainer.workflow.results import Kept, PlanInfo
 from maintainer.workflow.review import plans, staleness
 from maintainer.workflow.scans import reporting
 from maintainer.workflow.scans.indexing import refresh_index
+lazy from maintainer import scan
 
 
 def amend(context: Context, plan_id: int, keep: Sequence[str], reason: str) -> PlanInfo:
@@ -83,8 +84,6 @@ def _vetoed(context: Context, record: PlanRecord, proposal: Proposal, keep: Sequ
 def _measured(
     context: Context, then: Head, record: PlanRecord, proposal: Proposal, vetoed: Ints
 ) -> Proposal:
-    from maintainer import scan
-
     context.progress(f"Measuring plan {record.plan.id} with the veto", 0, 0)
     evidence = then.snapshot(context).evidence(record.run.started)
     evidence = with_uses(context, record.base.id, evidence, record.run.started)

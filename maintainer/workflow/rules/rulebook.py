@@ -33,7 +33,7 @@ class Rulebook:
     head: Head
 
     @classmethod
-    def for_reading(cls, context: Context, name: str) -> "Rulebook":
+    def for_reading(cls, context: Context, name: str) -> Rulebook:
         """Open a base without waiting for, or being, a writer."""
         base = context.base(name)
         with context.store.reading() as session:

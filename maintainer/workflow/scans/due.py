@@ -39,7 +39,7 @@ class Request:
     if_due: bool = False
     cluster: str | None = None  # the Dask scheduler that does the work; no bearing on the plan
 
-    def checked(self, own_policies: Path | None) -> "Request":
+    def checked(self, own_policies: Path | None) -> Request:
         """Refuse an unknown policy or objective. Return the objective in its usual spelling."""
         if self.policy is not None:
             find_policy(load_catalogue(own_policies), self.policy)
@@ -74,7 +74,7 @@ class Past:
     missing: Ints  # the cases that the source lacks
 
     @classmethod
-    def read(cls, session: Session, layout: Layout, head: Head) -> "Past":
+    def read(cls, session: Session, layout: Layout, head: Head) -> Past:
         """Gather it in one view of the store."""
         base = head.base
         planning = records.last_run(session, base.id, "planned")

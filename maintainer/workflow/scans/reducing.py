@@ -31,6 +31,7 @@ from maintainer.workflow.review import plans
 from maintainer.workflow.scans import reporting
 from maintainer.workflow.scans.due import Request
 from maintainer.workflow.scans.standing import kept_after
+lazy from maintainer import scan
 
 
 def reduce_file(
@@ -56,8 +57,6 @@ def reduce_file(
     definition = request.applied_to(guess.definition)
     evidence, order = fresh_evidence(table, definition)
     evidence = replace(evidence, artificial=artificial[order] if artificial.any() else None)
-    from maintainer import scan
-
     proposal = scan.propose(evidence, definition, load_catalogue(), partial(progress, "Scanning"))
     findings, status = proposal.findings, _status(proposal)
     ids = dict(enumerate(table.ids.take(order).to_pylist(), 1))

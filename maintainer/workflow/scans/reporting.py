@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 
 import numpy as np
 from sqlmodel import Session
@@ -21,9 +20,8 @@ from maintainer.store.trail import file_seal_name
 from maintainer.workflow.context import Context
 from maintainer.workflow.layout import write_private
 from maintainer.workflow.results import HealthAt
-
-if TYPE_CHECKING:
-    from maintainer.render import Provenance, Report
+lazy from maintainer import formats, render
+lazy from maintainer.render import Provenance, Report
 
 TREND_SCANS = 60
 _PACKAGES = ("casebase-maintainer", "numpy", "numba", "scikit-learn")
@@ -34,10 +32,8 @@ def report_files(page: str) -> list[str]:
     return [str(PurePosixPath(page).with_suffix(suffix)) for suffix in (".html", ".json", ".csv")]
 
 
-def write_report(report: "Report", page: Path, figures: Path, changes: Path) -> None:
+def write_report(report: Report, page: Path, figures: Path, changes: Path) -> None:
     """Write a report's three files. The figures come last, so that no other is newer."""
-    from maintainer import formats, render
-
     write_private(page, render.report_html(report, json_name=figures.name, csv_name=changes.name))
     try:
         formats.write_readable_csv(changes, render.change_columns(report))
@@ -48,7 +44,7 @@ def write_report(report: "Report", page: Path, figures: Path, changes: Path) -> 
 
 @contextmanager
 def report_on_disk(
-    context: Context, report: "Report", name: str
+    context: Context, report: Report, name: str
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Write a report, and yield its path and seals. A refusal in the block removes it again."""
     page = f"{report.base}/{report.time:%Y-%m-%d}-{name}.html"
@@ -67,10 +63,8 @@ def report_on_disk(
         raise
 
 
-def provenance(data_hash: str, settings: Definition) -> "Provenance":
+def provenance(data_hash: str, settings: Definition) -> Provenance:
     """Return what it takes to repeat a scan. The renderer leaves out what is private."""
-    from maintainer.render import Provenance
-
     versions = {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}
     return Provenance(data_hash, settings, versions)
 

@@ -26,6 +26,7 @@ from maintainer.workflow.results import Scanned
 from maintainer.workflow.review import plans
 from maintainer.workflow.scans import reporting
 from maintainer.workflow.scans.due import Situation
+lazy from maintainer import scan
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,6 @@ class _Found:
 
 def plan(situation: Situation, why: str) -> Scanned:
     """Plan afresh. Whatever plan was waiting is superseded."""
-    from maintainer import scan
-
     context, name = situation.context, situation.head.base.name
     catalogue = load_catalogue(context.layout.policies)
     digests = settings.policy_digests(catalogue, situation.settings.policy)
@@ -83,8 +82,6 @@ def survey(situation: Situation) -> Scanned:
     if situation.as_last_scanned and situation.past.last:
         found = _found_again(situation, why, situation.past.last)
     else:
-        from maintainer import scan
-
         found = _found(situation, why, scan.survey(situation.evidence, situation.settings))
     _, report = _put_on_record(situation, found)
     active = head.revision.active

@@ -20,6 +20,7 @@ from maintainer.workflow.review import deciding
 from maintainer.workflow.scans import runs
 from maintainer.workflow.scans.due import Past, Request, Situation
 from maintainer.workflow.scans.indexing import refresh_index
+lazy from maintainer.workers import on_cluster
 
 _log = logging.getLogger(__name__)
 
@@ -75,8 +76,6 @@ def _measured(situation: Situation) -> Scanned:
     why = situation.reason_to_plan()
     if why is None and situation.as_last_scanned:  # nothing to compute, so no cluster is needed
         return runs.survey(situation)
-    from maintainer.workers import on_cluster
-
     with on_cluster(situation.request.cluster):
         return runs.plan(situation, why) if why else runs.survey(situation)
 

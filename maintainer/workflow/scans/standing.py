@@ -7,6 +7,7 @@ from maintainer.cases import Evidence
 from maintainer.config import ScanSettings
 from maintainer.plan.figures import Standing
 from maintainer.plan.proposal import Changes
+lazy from maintainer import scan
 
 
 def kept_after(evidence: Evidence, changes: Changes) -> Mask:
@@ -23,8 +24,6 @@ def score_on_newer(
     newer = evidence.arrived > chosen_at
     if kept.all() and not newer.any():
         return None
-    from maintainer import scan
-
     return scan.score_standing(evidence, settings, kept, newer)
 
 
@@ -32,6 +31,4 @@ def breaches(evidence: Evidence, settings: ScanSettings, kept: Mask) -> list[str
     """Word the class floors that `kept` breaks, and the protection that moving to it would."""
     if kept.all():
         return []
-    from maintainer import scan
-
     return scan.floor_breaches(evidence, settings, kept)

@@ -10,6 +10,8 @@ from maintainer.files import replacing
 from maintainer.formats.cells.columns import find_column
 from maintainer.signals import Profile, Recording, load_protocol, measure, read_recording
 from maintainer.signals.recording import JITTER, clock
+lazy from maintainer.render.recording import CREATOR, recording_svg
+lazy from maintainer.workflow.exchange.overwriting import may_replace
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +54,6 @@ def _unmeasured(recording: Recording, profile: Profile) -> Iterator[str]:
 
 
 def _write_plot(profile: Profile, target: Path) -> None:
-    from maintainer.render.recording import CREATOR, recording_svg
-    from maintainer.workflow.exchange.overwriting import may_replace
-
     if target.suffix.lower() != ".svg":
         raise InputError(f"The plot is an SVG file, so name it with .svg, not {target.name}.")
     if not may_replace(target, lambda old: f">{CREATOR}<".encode() in old.read_bytes()):
