@@ -138,6 +138,12 @@ def corrected_between(session: Session, base_id: int, after: int, until: int) ->
     return np.concatenate([np.empty(0, np.int64), *numbers])
 
 
+def ever_corrected(session: Session, base_id: int) -> Ints:
+    """Return the cases that have more than one version."""
+    numbers = [blocks.numbers for blocks in read_blocks(session, base_id, [])]
+    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, np.int64), *numbers])) > 1)
+
+
 def revisions_of_cases(session: Session, base_id: int, numbers: Ints) -> dict[int, Ints]:
     """Return each revision that wrote a version of some cases, with the cases that it wrote."""
     found: dict[int, list[Ints]] = defaultdict(list)

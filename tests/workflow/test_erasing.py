@@ -98,6 +98,21 @@ def test_no_source_brings_back_an_erased_subject(empty, tmp_path):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.parametrize("moved", [["MRN0001"], ["MRN0000", "MRN0001"]])
+def test_a_case_that_was_given_another_subject_stays_and_is_owned_up_to(empty, tmp_path, moved):
+    cases = [case | {"who": f"Person{n // 2:02}"} for n, case in enumerate(patients(60))]
+    empty.import_base("clinic", write_cases(tmp_path / "cases.csv", cases), subject="who")
+    empty.revise("clinic", [*moved, "MRN0009"], values={"who": "Person07"})
+
+    unreached = empty.erase("clinic", subjects="person00").unreached
+
+    assert f"another subject: {', '.join(moved)}." in str(unreached)
+    assert empty.status("clinic")[0].active == 58 + len(moved)
+    empty.erase("clinic", moved)
+    assert in_store(empty, "Person00") == []
+
+
+@pytest.mark.sqlite_only
 def test_erasing_every_case_empties_the_target(imported, tmp_path):
     edit_definition(imported, target={"file": "../served.csv"})
     imported.publish()

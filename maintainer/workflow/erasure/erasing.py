@@ -5,15 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from maintainer.arrays import Ints, Mask
+from maintainer.arrays import Mask
 from maintainer.errors import InputError, NotFoundError, RefusedError
-from maintainer.formats import CaseTable
 from maintainer.formats.cells.columns import keys_of
 from maintainer.formats.naming import respelled
-from maintainer.store import records
 from maintainer.store.tables import State
 from maintainer.store.tombstones import Tombstones
-from maintainer.store.versions import revisions_of_cases
 from maintainer.wording import count
 from maintainer.workflow.bases import scaling, settings
 from maintainer.workflow.bases.revisions import (
@@ -24,16 +21,18 @@ from maintainer.workflow.bases.revisions import (
     head_of,
     write_revision,
 )
-from maintainer.workflow.bases.snapshot import Snapshot, load_snapshot
+from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.cases.admitting import subjects_of
 from maintainer.workflow.cases.selecting import Selection
 from maintainer.workflow.context import Context
 from maintainer.workflow.erasure import clearing, unreached
+from maintainer.workflow.erasure.earlier import all_versions, once_of_subjects
 from maintainer.workflow.erasure.rewriting import rewrite_definition_file, rewrite_store
 from maintainer.workflow.erasure.traces import Traces
 from maintainer.workflow.results import Changed, Erased
 
 Subjects = list[str]
+_DONE = "These cases were already erased."
 
 
 def erase(
@@ -81,10 +80,11 @@ def _erase_in_store(
     stored = head.snapshot(context)
     chosen, subjects = _chosen(context, head, stored, selection)
     clearing.mark_unfinished(context, head.base)
+    reassigned = list(unreached.reassigned(context, head, stored.take(~chosen), subjects))
     if not chosen.any():
-        return head.unchanged("These cases were already erased."), []
+        return head.unchanged("No such case is left to erase." if reassigned else _DONE), reassigned
     cases = stored.take(chosen)
-    traces = Traces(_versions(context, head, cases.versions.numbers), stored.take(~chosen))
+    traces = Traces(all_versions(context, head, cases.versions.numbers), stored.take(~chosen))
     details = selection.for_trail() if isinstance(selection, Selection) else {}
     # Every stored definition loses these rules too, so no later report can tell that they went.
     lost = settings.lost_protection(head.definition, traces.definition_without(head.definition))
@@ -102,7 +102,7 @@ def _erase_in_store(
         notes = rewrite_definition_file(context, head, traces)
     notes += [f"Warning: {one}. Set it again if later cases need it." for one in lost]
     left += unreached.named_elsewhere(context, head, ids, traces)
-    return changed(head.base, revision, *notes), left
+    return changed(head.base, revision, *notes), left + reassigned
 
 
 def _chosen(
@@ -112,7 +112,7 @@ def _chosen(
     with context.store.reading() as session:
         tombstones = Tombstones(session, head.base.id)
     if not isinstance(selection, Selection):
-        return _of_subjects(head, stored, selection, tombstones)
+        return _of_subjects(context, head, stored, selection, tombstones)
     ids = [one for one in selection.ids if not tombstones.holds("id", one.strip())]
     if not (ids or selection.where):
         return np.zeros(len(stored.versions), bool), []
@@ -121,7 +121,7 @@ def _chosen(
 
 
 def _of_subjects(
-    head: Head, stored: Snapshot, subjects: Subjects, tombstones: Tombstones
+    context: Context, head: Head, stored: Snapshot, subjects: Subjects, tombstones: Tombstones
 ) -> tuple[Mask, Subjects]:
     definition = respelled(head.definition, json.loads(head.base.columns))
     if not definition.subject:
@@ -130,20 +130,10 @@ def _of_subjects(
     keys = keys_of(subjects, definition.subject in definition.exact)
     places = {key: place for place, key in enumerate(known)}
     for given, key in zip(subjects, keys, strict=True):
-        if key not in places and not tombstones.holds("subject", key):
+        is_known = key in places or tombstones.holds("subject", key)
+        if not (is_known or once_of_subjects(context, head, stored, [key])):
             raise NotFoundError(f"No case of {head.base.name} has the subject {given!r}.")
     return np.isin(codes, [places[key] for key in keys if key in places]), keys
-
-
-def _versions(context: Context, head: Head, numbers: Ints) -> list[CaseTable]:
-    """Return every version of some cases, a table for each revision that wrote any."""
-    tables = []
-    with context.store.reading() as session:
-        for number, written in revisions_of_cases(session, head.base.id, numbers).items():
-            revision = records.revision_of(session, head.base, number)
-            snapshot = load_snapshot(session, head.base, revision, head.definition, written)
-            tables.append(snapshot.table)
-    return tables
 
 
 def _draft(context: Context, head: Head, cases: Snapshot, traces: Traces, reason: str) -> Draft:
