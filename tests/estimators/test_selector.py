@@ -20,7 +20,8 @@ def test_scikit_learn_accepts_the_estimators(estimator, check):
     check(estimator)
 
 
-@imblearn_checks([*QUICK, CaseSelector("margin")])
+@pytest.mark.filterwarnings("ignore:Every row is kept")
+@imblearn_checks([*QUICK, CaseSelector("margin", guards=False), CaseSelector("enn")])
 def test_imbalanced_learn_accepts_the_estimators(estimator, check):
     check(estimator)
 
