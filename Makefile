@@ -8,7 +8,7 @@ demo: .venv/.product
 	@$(BIN)/maintainer demo
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 The store's and the workflow's tests run on both databases, unless they are marked `sqlite_only`.
 """
 
+import gc
 import os
 import shutil
 
@@ -17,6 +18,12 @@ from maintainer.store.copying import copy_store
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite_only: works on the SQLite file itself")
+
+
+def pytest_collection_finish():
+    # Or the collector spends a tenth of the run walking the libraries' objects.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_generate_tests(metafunc):
