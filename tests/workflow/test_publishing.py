@@ -8,6 +8,7 @@ from clinic import edit_definition, events, exported, patients, read_cases, writ
 
 from maintainer import Workspace
 from maintainer.errors import InputError
+from maintainer.workflow.exchange import publishing
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -135,6 +136,25 @@ def test_an_export_that_was_edited_since_is_left_alone(imported, tmp_path):
     parquet = imported.export("clinic", tmp_path / "out.parquet").file
     pq.write_table(pq.read_table(parquet).slice(1), parquet)
 
-    for file in (*texts, saved, parquet):
+    damaged = imported.export("clinic", tmp_path / "damaged.parquet").file
+    damaged.write_bytes(b"PAR1" + b"\xff" * 56 + damaged.read_bytes()[60:])
+
+    for file in (*texts, saved, parquet, damaged):
         with pytest.raises(InputError, match="left alone"):
             imported.export("clinic", file)
+
+
+@pytest.mark.parametrize(("is_edited", "status"), [(False, "published"), (True, "failed")])
+def test_a_failed_first_publish_is_retried_only_over_an_unchanged_export(
+    imported, tmp_path, monkeypatch, is_edited, status
+):
+    target = imported.export("clinic", tmp_path / "served.csv").file
+    edit_definition(imported, target={"file": str(target)})
+    with monkeypatch.context() as patched:
+        patched.setattr(publishing, "put_in_place", lambda draft, _: draft.replace(tmp_path))
+        assert imported.publish()[0].status == "failed"
+    if is_edited:
+        target.write_text(target.read_text().replace("secret", "my own"))
+
+    assert imported.publish()[0].status == status
+    assert ("my own" in target.read_text()) == is_edited

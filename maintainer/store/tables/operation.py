@@ -35,7 +35,7 @@ class Publication(Table, table=True):
     """What a base last published, and why a later attempt failed.
 
     A copy of the store keeps the target but no revision: the original published there.
-    Revision 0 marks a file that is claimed, and not yet written.
+    Revision 0 marks a file that is claimed and not yet written, and `at` is then the file's date.
     """
 
     __tablename__ = "publications"

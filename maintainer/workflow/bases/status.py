@@ -73,7 +73,8 @@ def _links_of(
 ) -> dict[str, Any]:
     found: dict[str, Any] = {"has_target": definition.target is not None}
     if definition.target and (last := session.get(Publication, base.id)):
-        found["published_revision"], found["published_at"] = last.revision or None, last.at
+        if last.revision:
+            found["published_revision"], found["published_at"] = last.revision, last.at
         found["publish_error"] = last.error or None
     if definition.source and (state := session.get(SourceState, base.id)):
         days = (context.clock() - state.changed_at) / timedelta(days=1)

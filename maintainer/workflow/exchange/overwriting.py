@@ -36,8 +36,8 @@ def is_export(file: Path) -> bool:
     """Tell a case file that is still as we wrote it. Its content decides, so a copy counts too."""
     try:
         return _CHECKS.get(file.suffix.lower(), _matches_scaling_file)(file)
-    except FileNotFoundError, ValueError, KeyError, zipfile.BadZipFile, pa.ArrowException:
-        return False  # it has no scaling file, or is not what its extension says
+    except OSError, ValueError, KeyError, zipfile.BadZipFile, pa.ArrowException:
+        return False  # it has no scaling file, is damaged, or is not what its extension says
 
 
 def is_unchanged_since(file: Path, companion: Path) -> bool:

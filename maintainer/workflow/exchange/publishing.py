@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from maintainer.config.links import Target
@@ -20,6 +21,8 @@ from maintainer.workflow.results import Published
 lazy from maintainer import formats
 lazy from maintainer.workflow.exchange.exporting import as_sql_rows, served_cases
 lazy from maintainer.workflow.exchange.overwriting import is_export, may_replace
+
+_CLAIMED = 0  # in place of a revision
 
 
 def publish(context: Context, names: list[str], *, take_over: bool) -> list[Published]:
@@ -84,8 +87,9 @@ def _publish(context: Context, base: Base, target: Target, take_over: bool) -> P
     if target.table:
         _replace_table(context, base, revision, target, target.table)
     elif isinstance(place, Path):
-        if last is None or last.target != name:
-            _claim(context, base, name, place.resolve())
+        own = last if last and last.target == name else None
+        if own is None or own.revision == _CLAIMED:
+            _claim(context, base, name, place.resolve(), own)
         _replace_file(context, base, revision, place.resolve())
     with context.writing() as writer:
         done = Publication(base_id=base.id, target=name, revision=revision.number, at=writer.now)
@@ -94,19 +98,27 @@ def _publish(context: Context, base: Base, target: Target, take_over: bool) -> P
     return Published(base.name, "published", revision.number)
 
 
-def _claim(context: Context, base: Base, name: str, file: Path) -> None:
+def _claim(
+    context: Context, base: Base, name: str, file: Path, earlier: Publication | None
+) -> None:
     """Make a file the base's own before its first publish, unless it is someone else's.
 
     A kill may leave the old cases beside the new scaling, which would pass for an edited export.
+    So a claim holds for as long as the file stays unchanged.
     """
+    if not file.exists():
+        return
+    changed_at = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    if earlier and earlier.at == changed_at:
+        return
     if not may_replace(file, is_export):
         raise LinkError(
             f"The target {file} exists and was not published from this base, so it is left alone. "
             "Move it away or empty it, or name another."
         )
-    if file.exists():
-        with context.writing() as writer:
-            writer.session.merge(Publication(base_id=base.id, target=name, revision=0))
+    with context.writing() as writer:
+        claim = Publication(base_id=base.id, target=name, revision=_CLAIMED, at=changed_at)
+        writer.session.merge(claim)
 
 
 def _replace_file(context: Context, base: Base, revision: Revision, file: Path) -> None:
