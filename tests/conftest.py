@@ -22,7 +22,6 @@ def pytest_configure(config):
 
 def pytest_collection_finish():
     # Or the collector spends a tenth of the run walking the libraries' objects.
-    gc.freeze()
     gc.set_threshold(50_000)
 
 

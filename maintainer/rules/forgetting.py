@@ -26,6 +26,7 @@ class Trace:
 
     numbers: tuple[float, ...] = ()
     categories: frozenset[str] = frozenset()
+    former: tuple[float, ...] = ()  # of other cases, before they were corrected or struck
 
 
 def forget(
@@ -51,7 +52,8 @@ def _cleared(question: Question, trace: Trace, column: Floats, branch: Floats) -
         return question.model_copy(update={"categories": named})
     theirs, (low, high) = np.array(trace.numbers), _gap(threshold, branch)
     # A learned threshold is the middle of two values, so with one of them it gives the other.
-    partners, slack = np.append(column, theirs), _DATE_SLACK if question.is_date else 0
+    partners = np.concatenate([column, theirs, trace.former])
+    slack = _DATE_SLACK if question.is_date else 0
     is_middle = any(
         np.isclose(partners, mirrored, rtol=_ROUNDING, atol=slack).any()
         for mirrored in 2 * threshold - theirs

@@ -165,6 +165,24 @@ def test_a_set_takes_an_unseen_category_from_a_case_and_forgets_an_erased_one(em
     assert files_holding(empty.folder, "lonelyville") == []
 
 
+@one_database
+@pytest.mark.parametrize("is_struck", [False, True])
+def test_erasing_moves_a_threshold_whose_other_case_has_changed_since(empty, tmp_path, is_struck):
+    levels = {"erased": 47.31} | {f"p{crp}": crp for crp in (*range(1, 31), *range(100, 130))}
+    cases = [{"id": one, "crp": crp, "dx": "ab"[crp > 99]} for one, crp in levels.items()]
+    base_of(empty, tmp_path, cases)
+    assert texts(empty, "own")[0] == "crp < 73.655 or missing"
+    empty.retain("own", [{"id": "later", "crp": 60, "dx": "a"}])
+    if is_struck:
+        empty.invalidate("own", "p100", reason="Another patient's")
+    else:
+        empty.revise("own", "p100", values={"crp": 110})
+
+    empty.erase("own", "erased")
+
+    assert texts(empty, "own")[0] == "crp < 80.5 or missing"
+
+
 def test_erasing_moves_a_learned_threshold_and_names_an_experts(ruled):
     learned = ruled.rules("clinic").sub_rules[0].threshold
     temps = {case["id"]: float(case["temp"]) for case in patients(60)}

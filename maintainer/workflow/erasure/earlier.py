@@ -1,10 +1,12 @@
-"""The versions that cases had before they were corrected."""
+"""The versions that cases had before they were corrected or struck."""
 
 import numpy as np
 
 from maintainer.arrays import Ints
+from maintainer.config import Definition
 from maintainer.formats import CaseTable
 from maintainer.store import records
+from maintainer.store.tables import State
 from maintainer.store.versions import ever_corrected, revisions_of_cases
 from maintainer.workflow.bases.revisions import Head
 from maintainer.workflow.bases.snapshot import Snapshot, load_snapshot
@@ -23,13 +25,21 @@ def all_versions(context: Context, head: Head, numbers: Ints) -> list[CaseTable]
     return tables
 
 
-def once_of_subjects(context: Context, head: Head, cases: Snapshot, keys: list[str]) -> list[str]:
-    """Return the ids of the corrected cases of which any version names one of some subjects."""
+def former_versions(context: Context, head: Head, cases: Snapshot) -> list[CaseTable]:
+    """Return every version of those among some cases that were corrected or struck."""
     with context.store.reading() as session:
-        corrected = np.intersect1d(ever_corrected(session, head.base.id), cases.versions.numbers)
+        is_corrected = np.isin(cases.versions.numbers, ever_corrected(session, head.base.id))
+    numbers = cases.versions.numbers[is_corrected | (cases.states == State.INVALID)]
+    return all_versions(context, head, numbers)
+
+
+def once_of_subjects(
+    versions: list[CaseTable], definition: Definition, keys: list[str]
+) -> list[str]:
+    """Return the ids of the cases of which any version names one of some subjects."""
     ids: set[str] = set()
-    for table in all_versions(context, head, corrected):
-        codes, known = subjects_of(table, head.definition)
-        named = np.isin(codes, np.flatnonzero(np.isin(known, keys)))
+    for table in versions:
+        codes, known = subjects_of(table, definition)
+        named = np.isin(codes, [code for code, key in enumerate(known) if key in keys])
         ids.update(table.ids.filter(named).to_pylist())
     return sorted(ids)

@@ -26,7 +26,7 @@ from maintainer.workflow.cases.admitting import subjects_of
 from maintainer.workflow.cases.selecting import Selection
 from maintainer.workflow.context import Context
 from maintainer.workflow.erasure import clearing, unreached
-from maintainer.workflow.erasure.earlier import all_versions, once_of_subjects
+from maintainer.workflow.erasure.earlier import all_versions, former_versions, once_of_subjects
 from maintainer.workflow.erasure.rewriting import rewrite_definition_file, rewrite_store
 from maintainer.workflow.erasure.traces import Traces
 from maintainer.workflow.results import Changed, Erased
@@ -80,11 +80,13 @@ def _erase_in_store(
     stored = head.snapshot(context)
     chosen, subjects = _chosen(context, head, stored, selection)
     clearing.mark_unfinished(context, head.base)
-    reassigned = list(unreached.reassigned(context, head, stored.take(~chosen), subjects))
+    staying = stored.take(~chosen)
+    former = former_versions(context, head, staying)
+    reassigned = list(unreached.reassigned(once_of_subjects(former, head.definition, subjects)))
     if not chosen.any():
         return head.unchanged("No such case is left to erase." if reassigned else _DONE), reassigned
     cases = stored.take(chosen)
-    traces = Traces(all_versions(context, head, cases.versions.numbers), stored.take(~chosen))
+    traces = Traces(all_versions(context, head, cases.versions.numbers), staying, former)
     details = selection.for_trail() if isinstance(selection, Selection) else {}
     # Every stored definition loses these rules too, so no later report can tell that they went.
     lost = settings.lost_protection(head.definition, traces.definition_without(head.definition))
@@ -130,8 +132,9 @@ def _of_subjects(
     keys = keys_of(subjects, definition.subject in definition.exact)
     places = {key: place for place, key in enumerate(known)}
     for given, key in zip(subjects, keys, strict=True):
-        is_known = key in places or tombstones.holds("subject", key)
-        if not (is_known or once_of_subjects(context, head, stored, [key])):
+        if key in places or tombstones.holds("subject", key):
+            continue
+        if not once_of_subjects(former_versions(context, head, stored), definition, [key]):
             raise NotFoundError(f"No case of {head.base.name} has the subject {given!r}.")
     return np.isin(codes, [places[key] for key in keys if key in places]), keys
 

@@ -47,4 +47,4 @@ def _traces(rule_set: RuleSet, traces: Traces) -> Iterator[tuple[str, Trace]]:
         numbers = np.setdiff1d([one for one in theirs if not math.isnan(one)], others)
         pairs = zip(names, keys_of(names), strict=True)
         alone = frozenset(name for name, key in pairs if key in traces.theirs_alone[column])
-        yield column, Trace(tuple(numbers.tolist()), alone)
+        yield column, Trace(tuple(numbers.tolist()), alone, tuple(traces.former_values_in(column)))

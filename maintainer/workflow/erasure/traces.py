@@ -31,6 +31,7 @@ class Traces:
 
     erased: list[CaseTable]
     staying: Snapshot
+    former: list[CaseTable]  # every version of the staying cases that were corrected or struck
 
     @cached_property
     def definition(self) -> Definition:
@@ -144,6 +145,10 @@ class Traces:
             )
             self._read[key] = set(np.concatenate(erased).tolist()), values
         return self._read[key]
+
+    def former_values_in(self, name: str) -> list[float]:
+        """Return what a column held in the staying cases that were corrected or struck."""
+        return [*_numbers(table, name, self.definition).tolist() for table in self.former]
 
     @cached_property
     def _evidence(self) -> Snapshot:

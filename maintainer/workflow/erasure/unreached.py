@@ -13,9 +13,7 @@ from maintainer.store.tables import Event
 from maintainer.store.versions import numbers_of_ids
 from maintainer.workflow.bases.revisions import Head
 from maintainer.workflow.bases.settings import last_sound_definition
-from maintainer.workflow.bases.snapshot import Snapshot
 from maintainer.workflow.context import Context
-from maintainer.workflow.erasure.earlier import once_of_subjects
 from maintainer.workflow.erasure.traces import Traces
 
 
@@ -33,9 +31,9 @@ def named_elsewhere(context: Context, head: Head, ids: list[str], traces: Traces
                 yield f"The base {other.name} has cases with the same ids. Erase them there too."
 
 
-def reassigned(context: Context, head: Head, kept: Snapshot, subjects: list[str]) -> Iterator[str]:
+def reassigned(ids: list[str]) -> Iterator[str]:
     """Word the cases that were once filed under erased subjects. They are someone else's now."""
-    if subjects and (ids := once_of_subjects(context, head, kept, subjects)):
+    if ids:
         yield (
             f"Earlier versions of cases that now have another subject: {', '.join(ids)}. "
             "Erase those by id, and retain them again under new ids if they are still needed."
