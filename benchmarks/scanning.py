@@ -17,11 +17,18 @@ from suite import load
 from timing import command
 
 
-def older_and_newer(data: Path, base: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def table_of(data: Path, base: str) -> pd.DataFrame:
     if base.isdigit():
-        return simulated(int(base)), simulated(int(base) // 100, seed=1)
+        return simulated(int(base))
     features, labels = load(data, base)
-    table, count = features.assign(**{"class": labels}), len(labels) // 101
+    return features.assign(**{"class": labels})
+
+
+def older_and_newer(data: Path, base: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    table = table_of(data, base)
+    if base.isdigit():
+        return table, simulated(len(table) // 100, seed=1)
+    count = len(table) // 101
     return table.iloc[:-count], table.iloc[-count:]
 
 
