@@ -11,6 +11,7 @@ from maintainer.errors import SettingsError, list_faults
 from maintainer.workflow.record.notifications import Notification
 
 WAIT_SECONDS = 15
+type _Service = Apprise  # an alias, so that the field below does not load it
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Destination:
 
     name: str
     key: str
-    service: Apprise = field(repr=False)
+    service: _Service = field(repr=False)
     link: str | None
 
     def send(self, notification: Notification) -> bool:

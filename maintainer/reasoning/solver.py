@@ -23,6 +23,8 @@ lazy from maintainer.reasoning.checking import check_taxonomy
 lazy from maintainer.reasoning.rule_classifier import RuleClassifier
 lazy from maintainer.rules import RuleSet
 
+type _Rules = RuleClassifier  # an alias, so that the field below does not load it
+
 
 @dataclass(frozen=True)
 class Reasoner:
@@ -58,7 +60,7 @@ class Solver:
     k: int
     by_distance: bool
     bayes: NaiveBayes | None
-    by_rules: RuleClassifier | None
+    by_rules: _Rules | None
     adapter: Adapter | None
 
     @property

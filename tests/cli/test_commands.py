@@ -244,12 +244,20 @@ def test_the_demo_commits_one_base_once_and_its_commands_work(run):
     assert Path(printed.rpartition("All reports: ")[2].strip()).is_file()
 
 
-@pytest.mark.parametrize("command", ["--help", "status"])
-def test_light_commands_load_no_heavy_library(scanned, command):
+@pytest.mark.parametrize(
+    ("command", "needs"),
+    [
+        (["--help"], set()),
+        (["status"], set()),
+        (["query", "clinic", "--case", '{"temp": 39}'], {"numba", "pandas"}),
+    ],
+)
+def test_a_command_loads_no_heavy_library_that_it_does_not_need(scanned, command, needs):
+    heavy = {"numba", "sklearn", "pandas", "matplotlib", "scipy.sparse", "apprise"} - needs
     code = (
         "import sys; from maintainer.cli import main; main(sys.argv[1:], standalone_mode=False);"
-        "exit(sorted({'numba', 'sklearn', 'pandas', 'matplotlib'} & set(sys.modules)) or 0)"
+        f"exit(sorted({heavy} & set(sys.modules)) or 0)"
     )
-    line = [sys.executable, "-c", code, "-w", scanned.folder, command]
+    line = [sys.executable, "-c", code, "-w", scanned.folder, *command]
     done = subprocess.run(line, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -32,13 +32,16 @@ class _Stamp(NamedTuple):
     scan: int | None
 
 
+type _Held = tuple[_Stamp, Served]  # an alias, so that the field below does not load numba
+
+
 @dataclass(eq=False)
 class _Slot:
     """Holds one base's served revision."""
 
     base_id: int
     loading: threading.Lock = field(default_factory=threading.Lock)
-    held: tuple[_Stamp, Served] | None = None
+    held: _Held | None = None
 
 
 _slots: WeakKeyDictionary[Store, dict[str, _Slot]] = WeakKeyDictionary()

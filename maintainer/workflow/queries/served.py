@@ -39,6 +39,8 @@ _UNMEASURED = (
 )
 _DEFINITIONS = 5  # to fall back on, so that a faulty edit stops no query
 
+type _Histories = Histories  # an alias, so that the field below does not load it
+
 
 @dataclass(frozen=True, eq=False)
 class Served:
@@ -54,7 +56,7 @@ class Served:
     rules_version: int | None = None  # of the stored rules, where those answer
     root: Served | None = None  # as last loaded in full, if cases were added to that
     fault: str = ""  # in the definition on disk
-    _histories: dict[str, Histories] = field(default_factory=dict)
+    _histories: dict[str, _Histories] = field(default_factory=dict)
 
     def histories(self, name: str) -> Histories:
         """Return one text column, ready to be searched."""
