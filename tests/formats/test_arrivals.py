@@ -113,10 +113,10 @@ def test_ids_hold_in_plans_explanations_and_exports_after_a_second_scan(space, s
     temperatures = {f"P{997 - 3 * i}": 36 + i % 2 * 4 + i // 2 / 100 for i in range(160)}
     rows = (f"{case},{t},{'flu' if t > 38 else 'cold'}" for case, t in temperatures.items())
     space.import_base("b", saved(" / ".join(["id,t,dx", *rows])))
-    [first] = space.scan("b")
+    [first] = space.scan("b", policy="cnn")
     assert first.plan, first.note
     space.approve(first.plan)
-    space.scan("b")
+    space.scan("b", policy="cnn")
 
     removed = space.show(first.plan, limit=None).changes
     space.export("b", tmp_path / "out.csv")
