@@ -123,6 +123,13 @@ def test_labels_are_one_class_in_any_spelling_and_show_the_commonest(take):
     assert "Cases with no label: 2" in result.said
 
 
+@pytest.mark.parametrize("slip", ["flu.", "\uff46\uff4c\uff55"])
+def test_labels_that_differ_by_a_closing_mark_or_in_width_are_pointed_out(take, slip):
+    result = take(f"t,dx / 1,flu / 2,flu / 3,{slip} / 4,cold")
+
+    assert f"'flu' and '{slip}' are read as two categories" in result.said
+
+
 def test_an_exact_column_keeps_its_spellings_apart(take):
     result = take(column("AA", "Aa", "aa"), existing=Definition(label="dx", exact=("x",)))
 

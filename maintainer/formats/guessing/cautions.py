@@ -1,5 +1,6 @@
 """Warnings about a first file, where only a person can tell if a guess is right."""
 
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -75,6 +76,7 @@ def _spelling_cautions(column: Column, name: str, definition: Definition) -> Ite
     if "na" in keys or "null" in keys:
         mark = "NA" if "na" in keys else "null"
         yield f"{name}: {mark} is read as a category. If it means missing, list it under [missing]."
+    yield from _near_twins(name, keys[:SAMPLED_ROWS])
     if (places >= 0).sum() > len(keys):
         first: dict[int, str] = {}
         for place, text in zip(
@@ -86,6 +88,19 @@ def _spelling_cautions(column: Column, name: str, definition: Definition) -> Ite
                     "as one category. If they differ, list the column under exact."
                 )
                 return
+
+
+def _near_twins(name: str, keys: list[str]) -> Iterator[str]:
+    """Word two categories that differ only by a closing mark, or by the width of their letters."""
+    first: dict[str, str] = {}
+    for key in keys:
+        bare = unicodedata.normalize("NFKC", key).rstrip(".,;:! ")
+        if first.setdefault(bare, key) != key:
+            yield (
+                f"{name}: {shown(first[bare])} and {shown(key)} are read as two categories. "
+                "If they are one, spell them alike."
+            )
+            return
 
 
 def _outlier(file: CaseFile, name: str, by_text: Floats, rows: Ints) -> Iterator[str]:
